@@ -35,7 +35,7 @@ fn it_serves_logs_and_stops_on_a_signal() {
     assert!(responses[0].ends_with("буква") && !responses[1].contains("password"));
     let expected = [
         "200 GET /a.html: KOI8-R (meta), transcoded to UTF-8",
-        "404 GET /db.php",
+        "404 GET /db.php: withheld as server-side source, a dump or a backup",
         "404 GET /%0a%C2%9B2J",
         "bukva: stopped",
     ];

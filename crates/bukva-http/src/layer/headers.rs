@@ -65,7 +65,7 @@ fn names(content_type: &[u8], encoding: Encoding) -> bool {
 }
 
 /// The members of a comma-separated header.
-pub(super) fn list(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &[u8]> {
+pub(crate) fn list(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &[u8]> {
     let values = headers.get_all(name).into_iter();
     let members = values.flat_map(|value| value.as_bytes().split(|&byte| byte == b','));
     members.map(<[u8]>::trim_ascii).filter(|member| !member.is_empty())
@@ -76,10 +76,13 @@ pub(super) fn forbids_transforming(headers: &HeaderMap) -> bool {
     list(headers, CACHE_CONTROL).any(|directive| directive.eq_ignore_ascii_case(b"no-transform"))
 }
 
-/// A file that is saved must keep its bytes, as it keeps no header.
+/// A file that is saved must keep its bytes, as it keeps no header. Any disposition but `inline`
+/// saves it (RFC 6266, 4.2).
 pub(super) fn is_download(headers: &HeaderMap) -> bool {
-    let kind = headers.get(CONTENT_DISPOSITION).and_then(|it| it.as_bytes().get(..10));
-    kind.is_some_and(|kind| kind.eq_ignore_ascii_case(b"attachment"))
+    let value = headers.get(CONTENT_DISPOSITION).map_or(&[][..], HeaderValue::as_bytes);
+    let disposition = value.split(|&byte| byte == b';').next().unwrap_or_default().trim_ascii();
+    let is_missing = disposition.is_empty() || disposition.contains(&b'=');
+    !is_missing && !disposition.eq_ignore_ascii_case(b"inline")
 }
 
 pub(super) fn is_multipart_range(headers: &HeaderMap) -> bool {
@@ -89,6 +92,16 @@ pub(super) fn is_multipart_range(headers: &HeaderMap) -> bool {
 
 pub(super) fn content_length(headers: &HeaderMap) -> Option<u64> {
     headers.get(CONTENT_LENGTH)?.to_str().ok()?.parse().ok()
+}
+
+/// A cache copies the headers of a 304 over those that the layer rewrote (RFC 9111, 3.2).
+pub(super) fn describe_not_modified(headers: &mut HeaderMap, is_transcoded: bool) {
+    if TextType::of(headers).is_some() {
+        headers.remove(CONTENT_TYPE);
+    }
+    if is_transcoded {
+        describe_transcoded(headers, None);
+    }
 }
 
 /// Takes back all that the headers say of the old bytes.

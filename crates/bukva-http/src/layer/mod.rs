@@ -1,7 +1,7 @@
 //! The tower layer.
 
 mod body;
-mod headers;
+pub(crate) mod headers;
 mod outcome;
 mod partial;
 mod rewrite;
@@ -108,11 +108,12 @@ where
     fn call(&mut self, request: Request<In>) -> Self::Future {
         let rewriter = Rewriter::new(&self.layer, &request);
         let is_head = request.method() == Method::HEAD;
-        let second = partial::whole_request(&request).map(|whole| (self.inner.clone(), whole));
+        let second = partial::whole_request(&request, rewriter.transcodes);
+        let second = second.map(|whole| (self.inner.clone(), whole));
         let first = self.inner.call(request);
         Box::pin(async move {
             let response = first.await?;
-            match second.filter(|_| partial::needs_whole(&response, is_head, rewriter.transcodes)) {
+            match second.filter(|_| partial::needs_whole(&response, is_head, &rewriter)) {
                 None => Ok(rewriter.rewrite(response).await),
                 Some((mut inner, request)) => {
                     poll_fn(|context| inner.poll_ready(context)).await?;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bukva::{Encoding, Note, Sniffer, Status};
 use bytes::Bytes;
-use http::header::{CONTENT_LENGTH, CONTENT_TYPE, ETAG, HOST, IF_NONE_MATCH};
+use http::header::{HOST, IF_NONE_MATCH};
 use http::{HeaderMap, HeaderValue, Request, Response, StatusCode};
 use http_body::Body;
 
@@ -20,7 +20,7 @@ pub(super) struct Rewriter {
     /// Its top-level domain is a hint for a guess.
     host: Option<HeaderValue>,
     /// The request's If-None-Match headers.
-    known_tags: Vec<Vec<u8>>,
+    pub known_tags: Vec<Vec<u8>>,
 }
 
 impl Rewriter {
@@ -42,7 +42,8 @@ impl Rewriter {
     ) -> Response<CharsetBody<B>> {
         let (mut head, body) = response.into_parts();
         if head.status == StatusCode::NOT_MODIFIED {
-            self.keep_cached_headers(&mut head.headers);
+            let is_transcoded = self.has_transcoded(&head.headers);
+            headers::describe_not_modified(&mut head.headers, is_transcoded);
         }
         let has_content = !matches!(head.status.as_u16(), 100..200 | 204..=206 | 304);
         let Some(text_type) = TextType::of(&head.headers).filter(|_| has_content) else {
@@ -64,12 +65,14 @@ impl Rewriter {
         let host = self.host.as_ref().and_then(|host| host.to_str().ok()).unwrap_or_default();
         let sniffer = Sniffer::new().content_type(&text_type.value).url(host);
         let evidence = window.evidence();
-        let (text, verdict) = match sniffer.decode(evidence) {
-            Ok(document) => (document.text, document.verdict),
-            Err(_) => ("".into(), sniffer.sniff(evidence)),
+        let transcodes = self.transcodes && !headers::is_download(headers);
+        // The text is of use only if it is all that will be sent.
+        let document = (transcodes && window.is_whole).then(|| sniffer.decode(evidence).ok());
+        let (text, verdict) = match document.flatten() {
+            Some(document) => (document.text, document.verdict),
+            None => ("".into(), sniffer.sniff(evidence)),
         };
         let encoding = verdict.encoding;
-        let transcodes = self.transcodes && !headers::is_download(headers);
         let is_mixed = verdict.notes.iter().any(|note| matches!(note, Note::Mixed { .. }));
         // Mending reads parts of the page in a guessed encoding, which must not overrule a header.
         let mends = is_mixed && !text_type.has_charset;
@@ -107,18 +110,9 @@ impl Rewriter {
         (body, Outcome { verdict, action })
     }
 
-    /// A cache copies the headers of a 304 over those that we rewrote (RFC 9111, 3.2).
-    fn keep_cached_headers(&self, headers: &mut HeaderMap) {
-        if TextType::of(headers).is_some() {
-            headers.remove(CONTENT_TYPE);
-        }
-        let is_known = |tag: &HeaderValue| self.known_tags.iter().any(|it| it == tag.as_bytes());
-        if let Some(tag) =
-            headers::weakened_tag(headers).filter(|it| self.transcodes && is_known(it))
-        {
-            headers.insert(ETAG, tag);
-            headers.remove(CONTENT_LENGTH);
-            headers::remove_digests(headers);
-        }
+    /// Whether the client named the tag that transcoding gives this response.
+    fn has_transcoded(&self, headers: &HeaderMap) -> bool {
+        let is_known = |tag: HeaderValue| self.known_tags.iter().any(|it| it == tag.as_bytes());
+        self.transcodes && headers::weakened_tag(headers).is_some_and(is_known)
     }
 }

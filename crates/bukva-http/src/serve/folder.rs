@@ -1,4 +1,4 @@
-//! tower-http's file service, kept to the files that a site means to publish.
+//! The service that answers with the files that a site means to publish.
 
 use std::convert::Infallible;
 use std::io;
@@ -7,27 +7,23 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use bytes::Bytes;
-use http::header::{ALLOW, CONTENT_TYPE, ETAG, IF_RANGE, LAST_MODIFIED, LOCATION, RANGE};
+use http::header::{ACCEPT_RANGES, ALLOW, CONTENT_LENGTH, CONTENT_RANGE, CONTENT_TYPE, LOCATION};
 use http::{HeaderName, HeaderValue, Method, Request, Response, StatusCode, Uri};
-use http_body_util::{Either, Full};
-use mime_guess::{Mime, mime};
-use tower_http::services::fs::ServeFileSystemResponseBody;
-use tower_http::services::{ServeDir, ServeFile};
 use tower_service::Service;
 
-use super::loaded::Loaded;
+use super::conditions::{Selection, Validators};
+use super::file::{FileBody, Opened};
+use super::log::WithheldSource;
 use super::resolve::{Root, Target};
 
-type Answer = Response<Either<ServeFileSystemResponseBody, Full<Bytes>>>;
-
-/// What a mirror keeps under these extensions is the page that the program wrote.
-const GENERATED_PAGES: [&str; 8] = ["asp", "aspx", "cfm", "cgi", "jsp", "php", "php3", "phtml"];
+type Answer = Response<FileBody>;
 
 /// A service that sends a folder's files.
 ///
 /// It sends nothing from outside the folder, no dot files but `.well-known`, and no server-side
 /// source, dumps or backups. All of those get a 404.
+///
+/// It reads files on the thread that polls it, so it is for a local disk.
 #[derive(Clone, Debug)]
 pub struct Folder {
     root: Arc<Root>,
@@ -38,10 +34,10 @@ impl Folder {
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
         let path = path.as_ref().canonicalize()?;
         path.read_dir()?;
-        Ok(Self { root: Arc::new(Root { path, allow_source: false }) })
+        Ok(Self { root: Arc::new(Root { path, allow_source: false, searches: Arc::default() }) })
     }
 
-    /// Also sends files that are named like source, dumps or backups. They may hold passwords.
+    /// Also sends server-side source, dumps and backups. They may hold passwords.
     pub fn allow_source(mut self) -> Self {
         Arc::make_mut(&mut self.root).allow_source = true;
         self
@@ -51,20 +47,17 @@ impl Folder {
         if !matches!(*request.method(), Method::GET | Method::HEAD) {
             return plain_with(StatusCode::METHOD_NOT_ALLOWED, ALLOW, "GET, HEAD");
         }
-        let uri = request.uri().clone();
-        match tokio::task::spawn_blocking(move || self.root.resolve(uri.path())).await {
-            Ok(Some(Target::File { name, loaded: Some(loaded), .. })) => {
-                send_loaded(*loaded, &media_type(&name), request).await
+        match self.root.resolve(request.uri().path()).await {
+            Some(Target::File { file, media_type }) => send(file, media_type, &request),
+            Some(Target::Source) => {
+                let mut response = plain(StatusCode::NOT_FOUND);
+                response.extensions_mut().insert(WithheldSource);
+                response
             }
-            Ok(Some(Target::File { name, path, loaded: None })) => {
-                let file = ServeFile::new_with_mime(path, &media_type(&name));
-                send(file.ignore_multi_range_requests(true), request).await
-            }
-            Ok(Some(Target::Folder)) => {
+            Some(Target::Folder) => {
                 plain_with(StatusCode::TEMPORARY_REDIRECT, LOCATION, &with_slash(request.uri()))
             }
-            Ok(None) => plain(StatusCode::NOT_FOUND),
-            Err(_) => plain(StatusCode::INTERNAL_SERVER_ERROR),
+            None => plain(StatusCode::NOT_FOUND),
         }
     }
 }
@@ -79,47 +72,41 @@ impl<B> Service<Request<B>> for Folder {
     }
 
     fn call(&mut self, request: Request<B>) -> Self::Future {
+        let is_head = request.method() == Method::HEAD;
         let answer = self.clone().answer(request.map(drop));
-        Box::pin(async { Ok(answer.await) })
+        Box::pin(async move {
+            Ok(answer.await.map(|body| if is_head { FileBody::default() } else { body }))
+        })
     }
 }
 
-async fn send_loaded(loaded: Loaded, media_type: &Mime, mut request: Request<()>) -> Answer {
-    // The path has been resolved, and this service would refuse one that is not UTF-8.
-    *request.uri_mut() = Uri::default();
-    let file = ServeDir::with_backend("", loaded).ignore_multi_range_requests(true);
-    let mut response = send(file, request).await;
-    let guessed = response.headers_mut().get_mut(CONTENT_TYPE);
-    if let (Some(guessed), Ok(known)) = (guessed, HeaderValue::from_str(media_type.as_ref())) {
-        *guessed = known;
-    }
-    response
-}
-
-async fn send<S>(mut file: S, mut request: Request<()>) -> Answer
-where
-    S: Service<Request<()>, Response = Response<ServeFileSystemResponseBody>, Error = Infallible>,
-{
-    // tower-http reads Range on a HEAD, and never reads If-Range (RFC 9110, 14.2 and 13.1.5).
-    if request.method() == Method::HEAD {
-        request.headers_mut().remove(RANGE);
-    }
-    if let Some(expected) = request.headers().get(IF_RANGE) {
-        let Ok(current) = file.call(Request::new(())).await;
-        if ![ETAG, LAST_MODIFIED].iter().any(|name| current.headers().get(name) == Some(expected)) {
-            request.headers_mut().remove(RANGE);
+fn send(file: Opened, media_type: &'static str, request: &Request<()>) -> Answer {
+    let (validators, length) = (Validators::of(file.version), file.version.length);
+    let mut response = Answer::default();
+    let range = match validators.select(request) {
+        Selection::Whole => 0..length,
+        Selection::Part(range) => {
+            let span = format!("bytes {}-{}/{length}", range.start, range.end - 1);
+            response = plain_with(StatusCode::PARTIAL_CONTENT, CONTENT_RANGE, &span);
+            range
         }
-    }
-    let Ok(response) = file.call(request).await;
-    response.map(Either::Left)
-}
-
-fn media_type(name: &Path) -> Mime {
-    let extension = name.extension().unwrap_or_default();
-    if GENERATED_PAGES.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
-        return mime::TEXT_HTML;
-    }
-    mime_guess::from_path(name).first_or_octet_stream()
+        Selection::NotModified => {
+            *response.status_mut() = StatusCode::NOT_MODIFIED;
+            validators.write(response.headers_mut());
+            return response;
+        }
+        Selection::PreconditionFailed => return plain(StatusCode::PRECONDITION_FAILED),
+        Selection::Unsatisfiable => {
+            let span = format!("bytes */{length}");
+            return plain_with(StatusCode::RANGE_NOT_SATISFIABLE, CONTENT_RANGE, &span);
+        }
+    };
+    let headers = response.headers_mut();
+    headers.insert(CONTENT_TYPE, HeaderValue::from_static(media_type));
+    headers.insert(CONTENT_LENGTH, (range.end - range.start).into());
+    headers.insert(ACCEPT_RANGES, HeaderValue::from_static("bytes"));
+    validators.write(headers);
+    response.map(|_| file.into_body(range))
 }
 
 /// A relative reference, so that a path which starts with `//` cannot name another host.
@@ -129,12 +116,15 @@ fn with_slash(uri: &Uri) -> String {
     format!("./{name}/{query}")
 }
 
+/// A status, with its name for a body.
 fn plain(status: StatusCode) -> Answer {
-    let mut response = Response::new(Either::Right(format!("{status}\n").into()));
+    let text = format!("{status}\n");
+    let mut response = Answer::default();
     *response.status_mut() = status;
-    let plain_text = HeaderValue::from_static("text/plain; charset=utf-8");
-    response.headers_mut().insert(CONTENT_TYPE, plain_text);
-    response
+    let headers = response.headers_mut();
+    headers.insert(CONTENT_TYPE, HeaderValue::from_static("text/plain; charset=utf-8"));
+    headers.insert(CONTENT_LENGTH, text.len().into());
+    response.map(|_| FileBody::text(text))
 }
 
 fn plain_with(status: StatusCode, name: HeaderName, value: &str) -> Answer {

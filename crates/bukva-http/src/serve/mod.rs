@@ -10,13 +10,16 @@
 //! # std::io::Result::Ok(())
 //! ```
 
+mod code;
+mod conditions;
+mod file;
 mod folder;
-mod loaded;
 mod log;
 mod private;
 mod resolve;
 mod server;
 
+pub use file::FileBody;
 pub use folder::Folder;
 pub use log::Exchange;
 pub use server::Server;

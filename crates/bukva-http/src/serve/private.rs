@@ -1,4 +1,4 @@
-//! What gives a file away as not meant for visitors.
+//! The names that give a file away as not meant for visitors.
 
 /// Extensions of what a server was meant to run or read, not send. Digits after one do not count,
 /// so `php` stands for `php3` too.
@@ -65,12 +65,6 @@ pub(super) fn is_source_file(name: &str) -> bool {
         || ARCHIVE.contains(&last) && (name.contains("backup") || name.contains("dump"))
         || name.starts_with('#') && name.ends_with('#')
         || is_source_folder(&name)
-}
-
-/// Whether a file opens as PHP does. Old sites run it under any name, `.html` included.
-pub(super) fn is_source_text(bytes: &[u8]) -> bool {
-    let start = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start();
-    start.get(..5).is_some_and(|it| it.eq_ignore_ascii_case(b"<?php"))
 }
 
 fn leading_letters(text: &str) -> Option<&str> {

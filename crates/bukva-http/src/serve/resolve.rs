@@ -1,12 +1,22 @@
 //! From a request's path to a file that may be sent.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use percent_encoding::percent_decode_str;
+use tokio::task::spawn_blocking;
 
-use super::loaded::Loaded;
-use super::private::{is_hidden, is_source_file, is_source_folder, is_source_text};
+use super::code::holds_code;
+use super::file::{Opened, Version};
+use super::private::{is_hidden, is_source_file, is_source_folder};
+
+/// What a mirror keeps under these extensions is the page that the program wrote.
+const GENERATED_PAGES: [&str; 8] = ["asp", "aspx", "cfm", "cgi", "jsp", "php", "php3", "phtml"];
+
+/// How many large files' searches for code are remembered.
+const MAX_SEARCHES: usize = 4096;
 
 /// What a folder's own URL serves, best first.
 const INDEXES: [&str; 12] = [
@@ -30,48 +40,101 @@ pub(super) struct Root {
     /// With every link resolved.
     pub path: PathBuf,
     pub allow_source: bool,
+    /// Whether each large file held code when it was last read through.
+    pub searches: Arc<Mutex<HashMap<PathBuf, (Version, bool)>>>,
 }
 
+/// What a path leads to.
 pub(super) enum Target {
-    /// `name` is what was asked for, and `path` is where its links lead.
-    File { name: PathBuf, path: PathBuf, loaded: Option<Box<Loaded>> },
+    File {
+        file: Opened,
+        media_type: &'static str,
+    },
     /// A folder, asked for without its final slash.
     Folder,
+    /// A file that only `allow_source` would send.
+    Source,
 }
 
 impl Root {
-    /// Looks `url_path` up on the disk. What is refused looks just like what is absent.
-    pub fn resolve(&self, url_path: &str) -> Option<Target> {
+    /// Looks `url_path` up on the disk. `None` is for what is absent, or is never sent.
+    pub async fn resolve(&self, url_path: &str) -> Option<Target> {
         let name = relative_path(url_path)?;
-        if !self.path.join(&name).is_dir() {
-            return self.file(name).filter(|_| !url_path.ends_with('/'));
+        let has_slash = url_path.ends_with('/');
+        if !has_slash && let Some(target) = self.file(&name).await {
+            return Some(target);
         }
-        let index = INDEXES.iter().find_map(|index| self.file(name.join(index)))?;
-        Some(if url_path.ends_with('/') { index } else { Target::Folder })
-    }
-
-    fn file(&self, name: PathBuf) -> Option<Target> {
-        let path = self.path.join(&name).canonicalize().ok()?;
-        // Both names must pass, or a link would lend a private file a public name.
-        let is_allowed = self.allows(&name) && self.allows(path.strip_prefix(&self.path).ok()?);
-        // Opening a named pipe or a device could block for ever.
-        if !is_allowed || !path.is_file() {
+        if !self.path.join(&name).is_dir() {
             return None;
         }
-        let loaded = Loaded::read(&path).map(Box::new);
-        let is_source = loaded.as_ref().is_some_and(|it| is_source_text(it.bytes()));
-        (self.allow_source || !is_source).then_some(Target::File { name, path, loaded })
+        for index in INDEXES {
+            match self.file(&name.join(index)).await {
+                Some(Target::File { .. }) if !has_slash => return Some(Target::Folder),
+                Some(target) => return Some(target),
+                None => {}
+            }
+        }
+        None
     }
 
-    fn allows(&self, file: &Path) -> bool {
-        let mut names = file.iter().rev().map(|name| name.to_string_lossy());
-        if names.clone().any(|name| is_hidden(&name)) {
-            return false;
+    async fn file(&self, name: &Path) -> Option<Target> {
+        let path = self.path.join(name).canonicalize().ok()?;
+        // Both names must pass, or a link would lend a private file a public name.
+        let names = [name, path.strip_prefix(&self.path).ok()?];
+        let is_hidden = names.into_iter().flatten().any(|part| is_hidden(&part.to_string_lossy()));
+        // Opening a named pipe or a device could block for ever.
+        if is_hidden || !path.is_file() {
+            return None;
         }
-        self.allow_source
-            || !names.next().is_some_and(|name| is_source_file(&name))
-                && !names.any(|name| is_source_folder(&name))
+        if !self.allow_source && names.into_iter().any(is_source_path) {
+            return Some(Target::Source);
+        }
+        let file = Opened::new(&path).ok()?;
+        let (file, is_source) =
+            if self.allow_source { (file, false) } else { self.search(path, file).await? };
+        Some(if is_source {
+            Target::Source
+        } else {
+            Target::File { file, media_type: media_type(name) }
+        })
     }
+
+    /// Gives the file back, with whether it holds code.
+    async fn search(&self, path: PathBuf, mut file: Opened) -> Option<(Opened, bool)> {
+        let media_type = media_type(&path);
+        if file.is_whole() {
+            return holds_code(&mut file, media_type).ok().map(|found| (file, found));
+        }
+        let searches = || self.searches.lock().expect("nothing panics with the lock");
+        if let Some(&(version, found)) = searches().get(&path)
+            && version == file.version
+        {
+            return Some((file, found));
+        }
+        // Reading it through may take long enough to hold up other clients.
+        let search = move || holds_code(&mut file, media_type).map(|found| (file, found));
+        let (file, found) = spawn_blocking(search).await.ok()?.ok()?;
+        let mut searches = searches();
+        if searches.len() == MAX_SEARCHES {
+            searches.clear();
+        }
+        searches.insert(path, (file.version, found));
+        Some((file, found))
+    }
+}
+
+fn is_source_path(path: &Path) -> bool {
+    let mut names = path.iter().rev().map(|name| name.to_string_lossy());
+    names.next().is_some_and(|name| is_source_file(&name))
+        || names.any(|name| is_source_folder(&name))
+}
+
+fn media_type(name: &Path) -> &'static str {
+    let extension = name.extension().unwrap_or_default();
+    if GENERATED_PAGES.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+        return "text/html";
+    }
+    mime_guess::from_path(name).first_raw().unwrap_or("application/octet-stream")
 }
 
 /// The URL's path as one below the root, unless it tries to leave it.

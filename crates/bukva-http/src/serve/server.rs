@@ -11,24 +11,25 @@ use std::task::Poll;
 use std::time::Duration;
 
 use bytes::Bytes;
-use http::{Request, Response};
+use http::header::HOST;
+use http::{Request, Response, StatusCode, Version};
 use http_body::Body;
+use http_body_util::{Either, Empty};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::GracefulShutdown;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use tokio::runtime::{self, Runtime};
+use tokio::runtime::Runtime;
 use tokio_io_timeout::TimeoutWriter;
 use tower_service::Service;
 
 use super::Exchange;
 
 const BACKLOG: u32 = 1024;
-/// tokio's default of 512 only adds switching, as each of them waits on the same disk.
-const FILE_THREADS: usize = 16;
-/// How much of a response may wait for a slow client. hyper's default is over 400 KB.
+/// How much of a response may wait for a slow client, and the longest head of a request. hyper's
+/// default is over 400 KB.
 const BUFFER: usize = 128 * 1024;
 /// How long the responses under way get to finish once the server is told to stop.
 const GRACE: Duration = Duration::from_secs(5);
@@ -49,8 +50,7 @@ impl Server {
     pub fn bind(address: SocketAddr) -> io::Result<Self> {
         // A connection takes two descriptors, and the usual limit is 1024.
         rlimit::increase_nofile_limit(u64::MAX)?;
-        let mut builder = runtime::Builder::new_multi_thread();
-        let runtime = builder.max_blocking_threads(FILE_THREADS).enable_all().build()?;
+        let runtime = Runtime::new()?;
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
         // On Unix this allows a quick restart; on Windows it would let another program take the port.
         socket.set_reuseaddr(cfg!(unix))?;
@@ -139,16 +139,30 @@ async fn answer<S, B>(
     mut service: S,
     request: Request<Incoming>,
     log: Arc<impl Fn(Exchange<'_>)>,
-) -> Result<Response<B>, Infallible>
+) -> Result<Response<Either<B, Empty<Bytes>>>, Infallible>
 where
     S: Service<Request<()>, Response = Response<B>, Error = Infallible>,
 {
     let (method, uri) = (request.method().clone(), request.uri().clone());
-    poll_fn(|context| service.poll_ready(context)).await?;
-    let response = service.call(request.map(drop)).await?;
-    let outcome = response.extensions().get();
-    log(Exchange { method: &method, path: uri.path(), status: response.status(), outcome });
+    let response = if names_its_host(&request) {
+        poll_fn(|context| service.poll_ready(context)).await?;
+        service.call(request.map(drop)).await?.map(Either::Left)
+    } else {
+        let mut refusal = Response::new(Either::Right(Empty::new()));
+        *refusal.status_mut() = StatusCode::BAD_REQUEST;
+        refusal
+    };
+    let (status, extensions) = (response.status(), response.extensions());
+    log(Exchange { method: &method, path: uri.path(), status, extensions });
     Ok(response)
+}
+
+/// hyper leaves this check of RFC 9112, 3.2 to its users.
+fn names_its_host(request: &Request<Incoming>) -> bool {
+    match request.headers().get_all(HOST).iter().count() {
+        0 => request.version() < Version::HTTP_11,
+        count => count == 1,
+    }
 }
 
 /// Starts listening for signals now, so that none is missed before the future is first polled.

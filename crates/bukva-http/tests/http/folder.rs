@@ -27,15 +27,80 @@ async fn source_dumps_and_backups_are_sent_only_when_asked_for() {
     }
 }
 
-#[tokio::test]
-async fn php_is_source_under_any_name() {
-    let files = site(&[
-        ("a.html", &b"\xef\xbb\xbf\r\n<?PHP $password = 1 ?>"[..]),
-        ("INDEX.HTML", b"<p>A script starts with <?php"),
-    ]);
+/// The status of a file with this name and content, which `allow_source` must turn into a 200.
+async fn status_of(name: &str, content: &[u8]) -> u16 {
+    let (files, path) = (site(&[(name, content)]), format!("/{name}"));
     let folder = Folder::open(&files).unwrap();
-    assert_eq!([status(&folder, "/a.html").await, status(&folder, "/").await], [404, 200]);
-    assert_eq!(status(&folder.allow_source(), "/a.html").await, 200);
+    assert_eq!(status(&folder.clone().allow_source(), &path).await, 200);
+    status(&folder, &path).await
+}
+
+#[tokio::test]
+async fn code_anywhere_in_a_page_is_source() {
+    for code in [
+        "<?php $password = 'a' ?>",
+        "<?PHP\r\n",
+        "<textarea><?= $key ?></textarea>",
+        "<? $password = 'a' ?>",
+        "<?\r\n\t@mysql_connect ('host', 'user', 'a');",
+        "<?include 'db.inc'?>",
+        "<? /* settings */",
+        "<? Db::open('a') ?>",
+        "<script>let a = '<?php echo $a ?>'</script>",
+        "<script language=\"php\">$a = 1</script>",
+        "<script></SCRIPT><% db.Open \"pwd=a\" %>",
+        "<%@ page import=\"java.sql.*\" %>",
+        "<SCRIPT LANGUAGE=VBScript RUNAT = 'Server'>",
+        "<CFQUERY password=a>",
+        "\x1b$B@/<#\x1b(B<?php $a ?>",
+    ] {
+        let page = format!("<html><p>Text {code} and more");
+        let wide = |encoding| encode(&format!("\u{feff}{page}"), encoding);
+        for bytes in [page.clone().into(), wide(Encoding::UTF_16LE), wide(Encoding::UTF_16BE)] {
+            assert_eq!(status_of("a.html", &bytes).await, 404, "{code}");
+        }
+    }
+    for name in ["a.htm", "a.shtml", "a.xml", "a.svg", "a.css", "a.js", "a.tpl", "header"] {
+        assert_eq!(status_of(name, b"text <?php $password = 'a' ?>").await, 404, "{name}");
+    }
+    for name in ["a.txt", "a.json", "a.gif"] {
+        assert_eq!(status_of(name, b"\xef\xbb\xbf\r\n<?PHP $a = '\0'").await, 404, "{name}");
+    }
+}
+
+#[tokio::test]
+async fn what_only_shows_or_resembles_code_is_sent() {
+    for (name, content) in [
+        ("a.html", "<pre>&lt;?php echo $a; ?&gt; &lt;% Dim a %&gt; &#60;?= $a ?></pre>"),
+        ("a.html", "<?xml version='1.0'?><? xml ?><?xml:namespace prefix=o /><?import a=b>"),
+        ("a.html", "Class<?> List<? extends T> <???> <%)))><"),
+        ("a.html", "<script type=text/template><% if (a) { %></script><title><%= title %>"),
+        ("a.html", "<script language=JavaScript src=server.php></script>"),
+        ("a.html", "\x1b$B<?<%<?=q\x1b(B"),
+        ("a.svg", "<svg><?xpacket begin=''?>"),
+        ("a.js", "/<?$/.test(a); _.template('<% print(a) %>')"),
+        ("a.txt", "A script starts with <?php"),
+        ("a.md", "```php\n<?php echo 1;\n```"),
+        ("a.png", "PNG\0<?="),
+    ] {
+        assert_eq!(status_of(name, content.as_bytes()).await, 200, "{content}");
+    }
+}
+
+#[tokio::test]
+async fn code_is_found_at_any_depth_and_after_a_change() {
+    const BLOCK: usize = 256 << 10;
+    let files = site(&[]);
+    let (folder, path) = (Folder::open(&files).unwrap(), files.path().join("a.html"));
+    let text = |length| "text ".repeat(BLOCK)[..length].to_owned();
+    for depth in (BLOCK - 1030..BLOCK - 1020).chain(BLOCK - 6..BLOCK + 2).chain([4 * BLOCK]) {
+        std::fs::write(&path, text(depth) + &text(2000)).unwrap();
+        assert_eq!(status(&folder, "/a.html").await, 200);
+        std::fs::write(&path, text(depth) + "<?php $a ?>" + &text(3000)).unwrap();
+        for headers in [&[][..], &[("range", "bytes=-3020")]] {
+            assert_eq!(ask(&folder, request("GET", "/a.html", headers)).await.status(), 404);
+        }
+    }
 }
 
 #[tokio::test]

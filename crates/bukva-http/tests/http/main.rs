@@ -3,6 +3,7 @@
 mod browser;
 mod charset;
 mod client;
+mod conditions;
 mod folder;
 mod protocol;
 mod server;

@@ -59,8 +59,12 @@ async fn transcoding_weakens_the_tag_and_304_repeats_it() {
         let tag = header(&first, "etag").unwrap();
         assert_eq!(tag.starts_with("W/"), is_weak);
         assert_eq!(header(&first, "accept-ranges").is_none(), is_weak);
-        for method in ["GET", "HEAD"] {
-            let again = ask(&service, request(method, path, &[("if-none-match", tag)])).await;
+        let by_date = ("if-modified-since", header(&first, "last-modified").unwrap());
+        let by_tag = ("if-none-match", tag);
+        for (method, condition) in
+            [("GET", by_tag), ("HEAD", by_tag), ("GET", by_date), ("HEAD", by_date)]
+        {
+            let again = ask(&service, request(method, path, &[condition])).await;
             assert_eq!(
                 (again.status(), header(&again, "etag")),
                 (StatusCode::NOT_MODIFIED, Some(tag))
@@ -127,6 +131,17 @@ async fn a_client_may_refuse_transcoding() {
     let sent = ask(&served(transcoding(), &files), refusal).await;
     assert_eq!(header(&sent, "content-type"), Some("text/html; charset=koi8-r"));
     assert_eq!(sent.body(), &declared_page());
+}
+
+#[tokio::test]
+async fn any_disposition_but_inline_is_a_download() {
+    for (disposition, charset) in
+        [("download; filename=a", "koi8-r"), ("INLINE", "utf-8"), ("filename=a", "utf-8")]
+    {
+        let headers = [("content-type", "text/html"), ("content-disposition", disposition)];
+        let sent = pass(transcoding(), response(&headers, declared_page())).await;
+        assert!(header(&sent, "content-type").unwrap().ends_with(charset), "{disposition}");
+    }
 }
 
 #[tokio::test]

@@ -70,3 +70,23 @@ fn a_head_for_text_of_unknown_length_states_none() {
     assert!(head.contains("charset=utf-8") && head.ends_with("\r\n\r\n"), "{head}");
     assert!(!head.contains("content-length"), "{head}");
 }
+
+#[test]
+fn a_request_needs_one_host_and_a_head_within_the_limits() {
+    let files = site(&[("index.html", b"page")]);
+    let address = start(loopback(), transcoding(), files.path());
+    for (fields, status) in [
+        ("Host: a\r\n".to_owned(), "200"),
+        (String::new(), "400"),
+        ("Host: a\r\nHost: b\r\n".to_owned(), "400"),
+        (format!("Host: a\r\n{}", "X: a\r\n".repeat(100)), "431"),
+        (format!("Host: a\r\nX: {}\r\n", "a".repeat(300 << 10)), "431"),
+    ] {
+        let mut connection = send(address, "GET / HTTP/1.1\r\nConnection: close\r\n");
+        // The server may hang up before it has taken all this.
+        connection.write_all(format!("{fields}\r\n").as_bytes()).unwrap_or_default();
+        let mut line = [0; 12];
+        connection.read_exact(&mut line).unwrap();
+        assert_eq!(str::from_utf8(&line).unwrap(), format!("HTTP/1.1 {status}"));
+    }
+}

@@ -1,5 +1,7 @@
 //! The layer against the bare file service, under wrk on loopback. Linux only.
 
+mod sizes;
+
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpStream};
@@ -44,18 +46,19 @@ fn main() -> Result<()> {
         start!(ServeDir::new(root)),
         start!(label.wrap(ServeDir::new(root))),
         start!(transcode.wrap(ServeDir::new(root))),
+        start!(label.wrap(Folder::open(root)?)),
         start!(transcode.wrap(Folder::open(root)?)),
     ];
     let (russian, japanese) = (Language::named("ru-RU"), Language::named("ja-JP"));
     // This is first, as the peak of memory is the whole process's.
     if options.wants("1 GB") {
-        huge_file(root, servers[3], &russian.declared(Encoding::WINDOWS_1251)?.pages[0])?;
+        huge_file(root, servers[4], &russian.declared(Encoding::WINDOWS_1251)?.pages[0])?;
     }
 
     println!(
-        "\n| Pages | Connections | Bare, requests/s | Labelling | Transcoding | `serve --transcode` |"
+        "\n| Pages | Connections | Bare, requests/s | Labelling | Transcoding | `serve` | `serve --transcode` |"
     );
-    println!("| --- |{}", " ---: |".repeat(5));
+    println!("| --- |{}", " ---: |".repeat(6));
     let mut rows = vec![
         ("", russian.declared(Encoding::UTF_8)?, 32),
         ("", russian.declared(Encoding::WINDOWS_1251)?, 32),
@@ -72,16 +75,16 @@ fn main() -> Result<()> {
             println!("| {name} | {connections} | {bare:.0} |{shares}");
         }
     }
-    Ok(())
+    sizes::table(&options, root, servers)
 }
 
 /// The first server's requests a second, and each other's share of that in the same round.
 fn race(
     root: &Path,
-    servers: [SocketAddr; 4],
+    servers: [SocketAddr; 5],
     pages: &Pages,
     connections: usize,
-) -> Result<[f64; 4]> {
+) -> Result<[f64; 5]> {
     for (index, page) in pages.pages.iter().enumerate() {
         fs::write(root.join(format!("{}.html", index + 1)), page)?;
     }
