@@ -19,3 +19,9 @@ def enter() -> None:
     subprocess.run([*install, "--upgrade", "pip"], check=True)
     subprocess.run([*install, "--group", "bench", "."], cwd=ROOT, check=True)
     os.execv(home / "bin/python", [home / "bin/python", *sys.argv])
+
+
+def command() -> Path:
+    """A fresh release build of the `bukva` command."""
+    subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
+    return Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"), "release/bukva")

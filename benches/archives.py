@@ -1,15 +1,15 @@
-"""Times `bukva warc` beside FastWARC with resiliparse, and beside merely inflating the file."""
+"""Times `bukva warc` beside FastWARC with resiliparse: on a crawl, and on pages of each size."""
 
 import argparse
-import gzip
 import itertools
+import math
 import mmap
 import os
 import random
 import shutil
 import statistics
 import subprocess
-import sys
+import tempfile
 import time
 import uuid
 from collections.abc import Callable
@@ -26,8 +26,12 @@ from fastwarc.warc import ArchiveIterator, WarcRecordType
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 
 import bukva
+from python import race
+from sizes import HEAD, SIZES, Job, jobs, sized
 
-COMMAND = [Path(sys.executable).with_name("bukva"), "warc"]
+# An archive of small pages has this many bytes of them, or this many pages.
+FILL, MOST_PAGES = 100_000_000, 50_000
+MAX_PAGE_SIZE = 2 * max(SIZES.values())
 
 
 def served_pages(folders: list[Path]) -> list[tuple[str, bytes]]:
@@ -42,34 +46,41 @@ def served_pages(folders: list[Path]) -> list[tuple[str, bytes]]:
     return pages
 
 
+def record(kind: str, number: int, block_type: str, block: bytes) -> bytes:
+    header = (
+        f"WARC/1.0\r\nWARC-Type: {kind}\r\nWARC-Date: 2027-01-01T00:00:00Z\r\n"
+        f"WARC-Record-ID: <urn:uuid:{uuid.uuid5(uuid.NAMESPACE_URL, f'{kind}{number}')}>\r\n"
+        f"WARC-Target-URI: http://example.com/{number}\r\n"
+        f"Content-Type: {block_type}\r\nContent-Length: {len(block)}\r\n\r\n"
+    )
+    return header.encode() + block + b"\r\n\r\n"
+
+
+def response(number: int, content_type: str, page: bytes) -> bytes:
+    head = f"HTTP/1.1 200 OK\r\nContent-Type: {content_type}\r\nContent-Length: {len(page)}\r\n"
+    block = f"{head}Server: nginx\r\n\r\n".encode() + page
+    return record("response", number, "application/http", block)
+
+
 def members(pages: list[tuple[str, bytes]]) -> list[bytes]:
     """A request, a response and a metadata record for each page, as in Common Crawl."""
-    members = []
+    request = b"GET / HTTP/1.1\r\nHost: example.com\r\n\r\n"
+    records = []
     for number, (content_type, page) in enumerate(pages):
-        head = f"HTTP/1.1 200 OK\r\nContent-Type: {content_type}\r\nContent-Length: {len(page)}\r\n"
-        for kind, block_type, block in [
-            ("request", "application/http", b"GET / HTTP/1.1\r\nHost: example.com\r\n\r\n"),
-            ("response", "application/http", f"{head}Server: nginx\r\n\r\n".encode() + page),
-            ("metadata", "application/warc-fields", b"fetchTimeMs: 250\r\n"),
-        ]:
-            header = (
-                f"WARC/1.0\r\nWARC-Type: {kind}\r\nWARC-Date: 2027-01-01T00:00:00Z\r\n"
-                f"WARC-Record-ID: <urn:uuid:{uuid.UUID(int=len(members))}>\r\n"
-                f"WARC-Target-URI: http://example.com/{number}\r\n"
-                f"Content-Type: {block_type}\r\nContent-Length: {len(block)}\r\n\r\n"
-            )
-            members.append(gzip.compress(header.encode() + block + b"\r\n\r\n", 6, mtime=0))
-    return members
+        records.append(record("request", number, "application/http", request))
+        records.append(response(number, content_type, page))
+        records.append(record("metadata", number, "application/warc-fields", b"fetchTimeMs: 9\r\n"))
+    return [deflate.gzip_compress(it) for it in records]
 
 
-def command(path: Path, threads: int) -> int:
-    run = [*COMMAND, f"--threads={threads}", path]
+def command(program: Path, path: Path, *options: str) -> int:
+    run = [program, "warc", f"--max-page-size={MAX_PAGE_SIZE}", *options, path]
     done = subprocess.run(run, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
-    return int(done.stderr.partition(b"pages written:")[2].split()[0])
+    return int(done.stderr.partition(b"; pages ")[2].split()[1])
 
 
 def python_pages(path: Path) -> int:
-    return sum(1 for _ in bukva.warc.pages(path))
+    return sum(1 for _ in bukva.warc.pages(path, max_page_size=MAX_PAGE_SIZE))
 
 
 def fastwarc(path: Path, trust_header: bool) -> int:
@@ -89,9 +100,10 @@ def libdeflate(path: Path, sizes: list[int]) -> int:
         return sum(1 for _ in map(deflate.gzip_decompress, members)) // 3
 
 
-def peak_memory(path: Path, repeats: int) -> float:
+def peak_memory(program: Path, path: Path, repeats: int) -> float:
     """The command's peak resident megabytes, with the archive piped in again and again."""
-    with subprocess.Popen(COMMAND, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
+    run = [program, "warc"]
+    with subprocess.Popen(run, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
         for _ in range(repeats):
             with path.open("rb") as file:
                 shutil.copyfileobj(file, process.stdin, 1 << 20)
@@ -116,17 +128,11 @@ def print_times(contenders: dict[str, Callable[[], int]], pages: int, unpacked: 
         print(f"| {name} | {taken:.2f} | {unpacked / taken / 1e9:.2f} | {taken / medians[0]:.2f} |")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="*", type=Path, help="your own pages, to put in as well")
-    parser.add_argument("--gigabytes", type=float, default=1.0, help="the size, compressed")
-    parser.add_argument("--only", choices=["speed", "memory"])
-    args = parser.parse_args()
-
+def crawl(program: Path, args: argparse.Namespace) -> None:
     pages = served_pages(args.folders)
     packed = members(pages)
     sizes = [len(member) for member in packed]
-    repeats = -int(-args.gigabytes * 1e9 // sum(sizes))
+    repeats = math.ceil(args.gigabytes * 1e9 / sum(sizes))
     path = _venv.ROOT / "target/bench.warc.gz"
     with path.open("wb") as file:
         file.writelines(packed * repeats)
@@ -137,8 +143,8 @@ def main() -> None:
     print(f"{repeats * len(pages)} pages\n")
 
     contenders: dict[str, Callable[[], int]] = {
-        "`bukva warc`, one thread": lambda: command(path, 1),
-        "`bukva warc`, two threads": lambda: command(path, 2),
+        "`bukva warc`, one thread": lambda: command(program, path, "--threads=1"),
+        "`bukva warc`, two threads": lambda: command(program, path, "--threads=2"),
         "`bukva.warc.pages`": lambda: python_pages(path),
         "libdeflate, inflating alone": lambda: libdeflate(path, sizes),
         "FastWARC, detecting undeclared pages": lambda: fastwarc(path, trust_header=True),
@@ -148,8 +154,54 @@ def main() -> None:
         print_times(contenders, repeats * len(pages), unpacked)
     if args.only != "speed":
         for count in [1, 10]:
-            print(f"Peak memory for {count} times the archive: {peak_memory(path, count):.0f} MB")
+            peak = peak_memory(program, path, count)
+            print(f"Peak memory for {count} times the archive: {peak:.0f} MB")
     path.unlink()
+
+
+def race_on_pages(program: Path, job: Job, size: int, packing: str) -> dict[str, str]:
+    """Each interface's microseconds for a page of `size` bytes, and FastWARC's time over that."""
+    count = max(1, min(FILL // size, MOST_PAGES))
+    member = response(1, f"text/html; charset={job.codec}", sized(job, size))
+    with tempfile.NamedTemporaryFile() as file:
+        file.write((deflate.gzip_compress(member, 3) if packing == "gzip" else member) * count)
+        file.flush()
+        path = Path(file.name)
+        contenders: dict[str, Callable[[], int]] = {
+            "FastWARC": lambda: fastwarc(path, trust_header=True),
+            "Rust": lambda: command(program, path, "--threads=1", "--stats"),
+            "command": lambda: command(program, path, "--threads=1"),
+            "Python": lambda: python_pages(path),
+        }
+        if lost := [name for name, run in contenders.items() if run() != count]:
+            raise SystemExit(f"{lost} lost pages")
+        rival, *ours = race(list(contenders.values()), 0.1)
+    cells = (f"{it / count * 1e6:,.1f} µs, {rival / it:.1f}x" for it in ours)
+    return dict(zip([*contenders][1:], cells, strict=True))
+
+
+def by_size(program: Path, packing: str) -> None:
+    print(f"\n| Pages, {packing} | From | {HEAD}")
+    for job in filter(lambda job: job.codec, jobs()):
+        columns = [race_on_pages(program, job, size, packing) for size in SIZES.values()]
+        for interface in columns[0]:
+            cells = " | ".join(column[interface] for column in columns)
+            print(f"| {job.name} | {interface} | {cells} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="*", type=Path, help="your own pages, to put in as well")
+    parser.add_argument("--gigabytes", type=float, default=1.0, help="the crawl's size, compressed")
+    parser.add_argument("--only", choices=["speed", "memory", "gzip", "plain"])
+    parser.add_argument("--command", type=Path, help="a built bukva, in place of building one")
+    args = parser.parse_args()
+    program = args.command or _venv.command()
+    if args.only in {None, "speed", "memory"}:
+        crawl(program, args)
+    for packing in ["gzip", "plain"]:
+        if args.only in {None, packing}:
+            by_size(program, packing)
 
 
 if __name__ == "__main__":

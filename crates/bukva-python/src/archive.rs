@@ -80,7 +80,7 @@ impl Archive {
     }
 }
 
-fn fields(py: Python<'_>, page: Page) -> PyResult<Bound<'_, PyTuple>> {
+fn fields<'py>(py: Python<'py>, page: Page) -> PyResult<Bound<'py, PyTuple>> {
     let Page { url, date, record_id, status, content_type, verdict, cut, text, .. } = page;
     let (encoding, source) = (verdict.encoding.name(), verdict.source.name());
     let text = Measured::new(text).to_str(py)?;

@@ -1,6 +1,7 @@
 //! The `Name: value` lines that start both a WARC record and an HTTP response.
 
 use std::borrow::Cow;
+use std::ops::BitOr;
 
 use memchr::{memchr, memchr_iter, memmem};
 
@@ -8,7 +9,6 @@ use memchr::{memchr, memchr_iter, memmem};
 pub(crate) const MAX_HEADER_SIZE: usize = 1 << 20;
 
 pub(crate) const RECORD_MAGIC: &[u8] = b"WARC/";
-pub(crate) const HTTP_MAGIC: &[u8] = b"HTTP/";
 
 /// How many bytes [`is_record_start`] needs.
 pub(crate) const RECORD_START_SIZE: usize = 32;
@@ -34,6 +34,11 @@ pub(crate) fn ends_with_version(line: &[u8]) -> Option<usize> {
     matches!(line[at..].strip_prefix(RECORD_MAGIC)?, b"1.0" | b"1.1").then_some(at)
 }
 
+/// Whether `bytes` start with an HTTP status line, as leniently as browsers judge that.
+pub(crate) fn is_response_start(bytes: &[u8]) -> bool {
+    starts_ignoring_case(bytes.trim_ascii_start(), "http/")
+}
+
 pub(crate) fn starts_ignoring_case(bytes: &[u8], prefix: &str) -> bool {
     bytes.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
 }
@@ -47,40 +52,69 @@ pub(crate) fn size(bytes: &[u8]) -> Option<usize> {
     })
 }
 
-/// A header's fields. Lines that are not fields are ignored, as browsers ignore them.
-pub(crate) struct Fields<'a>(Vec<(&'a [u8], Cow<'a, [u8]>)>);
+/// What a field that comes more than once stands for.
+#[derive(Clone, Copy)]
+pub(crate) enum Repeats {
+    /// WARC allows no repeats, so the last counts.
+    Last,
+    /// HTTP makes a list of them.
+    Join,
+}
 
-impl<'a> Fields<'a> {
-    pub(crate) fn parse(header: &'a [u8]) -> Self {
-        let mut fields = Vec::<(_, Cow<[u8]>)>::with_capacity(24);
-        let mut start = 0;
-        for end in memchr_iter(b'\n', header) {
-            let line = &header[std::mem::replace(&mut start, end + 1)..end];
-            if let ([b' ' | b'\t', ..], Some((_, folded))) = (line, fields.last_mut()) {
-                let separator = if folded.is_empty() { "" } else { " " };
-                folded.to_mut().extend([separator.as_bytes(), line.trim_ascii()].concat());
-            } else if let Some(colon) = line.iter().position(|&byte| byte == b':') {
-                fields.push((line[..colon].trim_ascii(), line[colon + 1..].trim_ascii().into()));
-            }
+/// The value of each named field of a header, which starts with a version or status line.
+#[inline(always)]
+pub(crate) fn values<'a, const N: usize>(
+    header: &'a [u8],
+    names: [&str; N],
+    repeats: Repeats,
+) -> [Option<Cow<'a, [u8]>>; N] {
+    let mut values = [const { None::<Cow<[u8]>> }; N];
+    let mut rest = &header[memchr(b'\n', header).map_or(0, |end| end + 1)..];
+    while let Some((line, is_folded)) = take_line(&mut rest) {
+        let named = |(index, name)| Some((index, value_of(line, name)?));
+        let Some((index, value)) = names.into_iter().enumerate().find_map(named) else { continue };
+        let value = if is_folded { unfolded(value).into() } else { Cow::Borrowed(value) };
+        match (&mut values[index], repeats) {
+            (Some(list), Repeats::Join) => list.to_mut().extend(b", ".iter().chain(&*value)),
+            (slot, _) => *slot = Some(value),
         }
-        Self(fields)
     }
+    values
+}
 
-    /// Every value of the field, in order.
-    pub(crate) fn all(&self, name: &'static str) -> impl DoubleEndedIterator<Item = &[u8]> {
-        let named = self.0.iter().filter(|field| field.0.eq_ignore_ascii_case(name.as_bytes()));
-        named.map(|(_, value)| &**value)
+/// The value on `line`, if it is the field called `name`, which is in lower case.
+#[inline(always)]
+fn value_of<'a>(line: &'a [u8], name: &str) -> Option<&'a [u8]> {
+    // Most lines fail this first test, which needs no search.
+    let (start, rest @ [b':' | b' ' | b'\t', ..]) = line.split_at_checked(name.len())? else {
+        return None;
+    };
+    let differs = |(byte, wanted): (&u8, u8)| u8::from(byte.to_ascii_lowercase() != wanted);
+    if start.iter().zip(name.bytes()).map(differs).fold(0, BitOr::bitor) != 0 {
+        return None;
     }
+    Some(rest.trim_ascii_start().strip_prefix(b":")?.trim_ascii())
+}
 
-    /// The last value of the field.
-    pub(crate) fn get(&self, name: &'static str) -> Option<&[u8]> {
-        self.all(name).next_back()
+/// Takes a line with the indented lines that continue it, and says whether there are any.
+#[inline(always)]
+fn take_line<'a>(rest: &mut &'a [u8]) -> Option<(&'a [u8], bool)> {
+    let first = memchr(b'\n', rest)? + 1;
+    let mut end = first;
+    while let Some(b' ' | b'\t') = rest.get(end) {
+        end += memchr(b'\n', &rest[end..])? + 1;
     }
+    Some((rest.split_off(..end)?.trim_ascii_start(), end > first))
+}
 
-    pub(crate) fn content_length(&self) -> Option<u64> {
-        let digits = self.get("content-length").filter(|value| !value.is_empty())?;
-        digits.iter().try_fold(0_u64, |length, &digit| {
-            Some(length.saturating_mul(10).saturating_add(char::from(digit).to_digit(10)?.into()))
-        })
-    }
+fn unfolded(value: &[u8]) -> Vec<u8> {
+    value.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).collect::<Vec<_>>().join(&b' ')
+}
+
+/// A decimal number. One that overflows is still a length that nothing has.
+pub(crate) fn number(digits: &[u8]) -> Option<u64> {
+    let append = |number: u64, &digit: &u8| {
+        Some(number.saturating_mul(10).saturating_add(char::from(digit).to_digit(10)?.into()))
+    };
+    digits.iter().try_fold(0, append).filter(|_| !digits.is_empty())
 }

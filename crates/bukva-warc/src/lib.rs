@@ -24,7 +24,7 @@ mod unpack;
 
 use std::io::{self, Read};
 
-use bukva::Policy;
+use bukva::{Policy, Sniffer, Verdict};
 use frame::Framer;
 pub use page::Page;
 pub use parallel::{Batch, scan};
@@ -54,6 +54,7 @@ impl Default for Options {
 pub struct Archive<R> {
     framer: Framer<R>,
     options: Options,
+    unpacked: Vec<u8>,
 }
 
 impl<R: Read> Archive<R> {
@@ -61,16 +62,36 @@ impl<R: Read> Archive<R> {
     pub fn new(input: R, options: Options) -> io::Result<Self> {
         let mut window = Window::new(input);
         let codec = Packing::detect(&mut window)?.codec()?;
-        Ok(Self { framer: Framer::new(window, codec, options.max_page_size), options })
+        let framer = Framer::new(window, codec, options.max_page_size);
+        Ok(Self { framer, options, unpacked: Vec::new() })
+    }
+
+    /// The next record, with its text as `decode` makes it from the page's bytes. This spares a
+    /// caller that keeps text in some other form the way through UTF-8.
+    ///
+    /// ```
+    /// # let warc: &[u8] = b"WARC/1.1\r\nWARC-Type: resource\r\nContent-Length: 3\r\n\r\n<p>\r\n\r\n";
+    /// let mut archive = bukva_warc::Archive::new(warc, Default::default())?;
+    /// let record = archive.next_with(|sniffer, bytes| Ok((bytes, sniffer.sniff(bytes))))?;
+    /// assert_eq!(record.unwrap().page.unwrap().text, b"<p>");
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn next_with<'a, Text>(
+        &'a mut self,
+        decode: impl FnOnce(&Sniffer, &'a [u8]) -> Result<(Text, Verdict), bukva::Error>,
+    ) -> io::Result<Option<Record<'a, Text>>> {
+        self.unpacked = Vec::new();
+        let frame = self.framer.next_frame()?;
+        Ok(frame.map(|frame| page::read(frame, &self.options, &mut self.unpacked, decode)))
     }
 }
 
 impl<R: Read> Iterator for Archive<R> {
-    type Item = io::Result<Record>;
+    type Item = io::Result<Record<'static>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let frame = self.framer.next_frame().transpose()?;
-        Some(frame.map(|frame| page::read(&frame, &self.options)))
+        let record = self.next_with(page::to_utf8).transpose()?;
+        Some(record.map(|record| Record { page: record.page.map(Page::into_owned), ..record }))
     }
 }
 

@@ -1,21 +1,22 @@
 //! What became of a record.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use crate::Page;
 
 /// One record, or one unreadable stretch of an archive.
 #[derive(Clone, Debug)]
-pub struct Record {
+pub struct Record<'a, Text = Cow<'a, str>> {
     /// Where it starts.
     pub offset: Offset,
     /// Its page, or why it gives none.
-    pub page: Result<Page, Skip>,
+    pub page: Result<Page<'a, Text>, Skip>,
     /// What is wrong with it. A damaged record may still give a page, which is then marked as cut.
     pub damage: Option<Damage>,
 }
 
-impl Record {
+impl<Text> Record<'_, Text> {
     /// What the user should be told, if the record is damaged or a page was lost.
     pub fn problem(&self) -> Option<Problem> {
         let skip = self.page.as_ref().err().copied();
@@ -46,7 +47,7 @@ impl fmt::Display for Offset {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Skip {
-    /// It is a request, metadata or some other record that holds no content.
+    /// It is a request, metadata, a continuation or some other record that starts no content.
     NotAResponse,
     /// It only points to an earlier capture.
     Revisit,
@@ -58,7 +59,7 @@ pub enum Skip {
     HeaderTooLarge,
     /// Its page is over [`Options::max_page_size`](crate::Options).
     PageTooLarge,
-    /// Its Content-Encoding is none of gzip, deflate, brotli and zstd.
+    /// Its Content-Encoding is none of gzip, deflate, brotli and zstd, or lists over four codings.
     UnknownCoding,
     /// Its text is in an encoding that the web prohibits.
     ProhibitedEncoding,

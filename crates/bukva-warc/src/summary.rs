@@ -32,7 +32,7 @@ pub struct Summary {
 
 impl Summary {
     /// Counts a record.
-    pub fn add(&mut self, record: &Record) {
+    pub fn add<Text>(&mut self, record: &Record<Text>) {
         self.records += 1;
         self.damaged += u64::from(record.damage.is_some());
         let page = match &record.page {

@@ -59,37 +59,41 @@ pub fn run(args: &Args) -> Result<Exit> {
     let policy = if args.browser { Policy::Browser } else { Policy::Recover };
     let options = Options { all_text: args.all_text, max_page_size: args.max_page_size, policy };
     let threads = args.threads.map_or_else(std::thread::available_parallelism, Ok)?;
-    let render = if args.stats { |_: &Page, _: &mut Vec<u8>| {} } else { Page::write_json };
+    let render =
+        |page: &Page, to: &mut dyn Write| if args.stats { Ok(()) } else { page.write_json(to) };
     let mut output = TextOutput::new();
     let progress = progress_bar(args, &output)?;
 
     let mut summary = Summary::default();
-    let mut pipe_closed = false;
+    let mut written = Ok(());
     let exit = for_each_input(&args.inputs, |input| {
+        if written.is_err() {
+            return Ok(());
+        }
         let file = progress.wrap_read(open(input)?);
         let scanned = bukva_warc::scan(file, options, threads, render, |batch| {
-            if output.is_terminal() {
-                output.write(&String::from_utf8_lossy(&batch.output))?;
+            written = if output.is_terminal() {
+                output.write(&String::from_utf8_lossy(&batch.output))
             } else {
-                io::stdout().write_all(&batch.output)?;
-            }
+                io::stdout().write_all(&batch.output)
+            };
+            written.as_ref().map_err(io::Error::kind)?;
             for problem in &batch.problems {
                 progress.suspend(|| tell(format_args!("{input}: {problem}")));
             }
             summary.merge(&batch.summary);
             Ok(())
         });
-        pipe_closed = scanned.as_ref().is_err_and(|it| it.kind() == io::ErrorKind::BrokenPipe);
-        Ok(scanned?)
+        // A full disk or a closed pipe is no fault of this input, and ends them all.
+        if written.is_err() { Ok(()) } else { Ok(scanned?) }
     });
     progress.finish_and_clear();
+    written.context("cannot write the pages")?;
 
     if args.stats {
         output.write(&survey(&summary))?;
     }
-    if !pipe_closed {
-        tell(account(&summary, if args.stats { "surveyed" } else { "written" }));
-    }
+    tell(account(&summary, if args.stats { "surveyed" } else { "written" }));
     Ok(if summary.damaged > 0 { Exit::Trouble } else { exit })
 }
 

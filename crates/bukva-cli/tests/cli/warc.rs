@@ -73,3 +73,12 @@ fn trouble_is_named_and_the_other_pages_are_written() {
     assert_eq!((run.status, texts(&run.stdout).len()), (2, 2));
     assert!(run.stderr.starts_with("bukva: missing.warc: "));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_told_once_and_no_page_is_called_written() {
+    let mut command = crate::command(&["warc", "-", "missing.warc"]);
+    let run = crate::run(command.stdout(std::fs::File::create("/dev/full").unwrap()), &archive());
+    assert_eq!((run.status, run.stderr.lines().count()), (2, 1), "{}", run.stderr);
+    assert!(run.stderr.starts_with("bukva: cannot write the pages: No space"), "{}", run.stderr);
+}

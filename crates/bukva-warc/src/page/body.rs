@@ -9,6 +9,7 @@ use std::io::{self, Read};
 use memchr::memchr;
 use sirocco::{Format, inflate};
 
+use super::class::looks_like_text;
 use crate::Skip;
 use crate::unpack::{GZIP_MAGIC, ZSTD_MAGIC};
 
@@ -28,16 +29,16 @@ pub(super) struct Body<'a> {
 }
 
 /// Undoes `codings`, which are in the order that the server applied them.
-pub(super) fn unpack<'a>(
+pub(super) fn unpack<'a, 'b>(
     bytes: &'a [u8],
-    codings: &[&[u8]],
+    codings: impl DoubleEndedIterator<Item = &'b [u8]>,
     limit: usize,
 ) -> Result<Body<'a>, Skip> {
-    if codings.len() > MAX_CODINGS {
-        return Err(Skip::UnknownCoding);
-    }
     let mut body = Body { bytes: bytes.into(), cut: false };
-    for coding in codings.iter().rev() {
+    for (count, coding) in codings.rev().enumerate() {
+        if count == MAX_CODINGS {
+            return Err(Skip::UnknownCoding);
+        }
         if let Some(inner) = undo(&coding.to_ascii_lowercase(), &body.bytes, limit)? {
             body = Body { bytes: inner.bytes, cut: inner.cut || body.cut };
         }
@@ -56,7 +57,7 @@ fn undo(coding: &[u8], bytes: &[u8], limit: usize) -> Result<Option<Body<'static
         }
         b"deflate" => drain(inflate::Reader::new(deflate_format(bytes), bytes), limit, &mut output),
         b"br" if bytes.first() != Some(&BROTLI_LARGE_WINDOW) => unbrotli(bytes, limit, &mut output),
-        b"gzip" | b"x-gzip" | b"zstd" | b"identity" => return Ok(None),
+        b"gzip" | b"x-gzip" | b"zstd" => return Ok(None),
         _ if looks_like_text(bytes) => return Ok(None),
         _ => return Err(Skip::UnknownCoding),
     };
@@ -139,10 +140,4 @@ fn chunk_size(bytes: &[u8]) -> Option<(usize, &[u8])> {
     let (line, rest) = bytes.split_at(memchr(b'\n', bytes)? + 1);
     let digits = line.split(|&byte| byte == b';').next()?.trim_ascii();
     Some((usize::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()?, rest))
-}
-
-/// The MIME Sniffing Standard's rule for telling text from binary data.
-pub(super) fn looks_like_text(bytes: &[u8]) -> bool {
-    let is_binary = |byte: &u8| matches!(byte, 0..=8 | 0x0b | 0x0e..=0x1a | 0x1c..=0x1f);
-    matches!(bytes, [0xfe, 0xff, ..] | [0xff, 0xfe, ..]) || !bytes.iter().take(1445).any(is_binary)
 }

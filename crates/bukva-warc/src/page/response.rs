@@ -1,15 +1,31 @@
 //! The HTTP response in a record's block.
 
-use crate::Skip;
-use crate::header::{self, Fields, HTTP_MAGIC, MAX_HEADER_SIZE};
+use std::borrow::Cow;
 
+use crate::Skip;
+use crate::header::{self, MAX_HEADER_SIZE, Repeats, is_response_start};
+
+const PARTIAL_CONTENT: u16 = 206;
+
+type Value<'a> = Option<Cow<'a, [u8]>>;
+
+#[derive(Default)]
 pub(super) struct Response<'a> {
     pub(super) status: Option<u16>,
-    pub(super) fields: Fields<'a>,
+    pub(super) content_type: Value<'a>,
+    content_length: Value<'a>,
+    content_range: Value<'a>,
+    /// The content codings and the transfer codings.
+    codings: [Value<'a>; 2],
     pub(super) body: &'a [u8],
 }
 
 impl<'a> Response<'a> {
+    /// Content that was stored on its own.
+    pub(super) fn headless(content_type: Value<'a>, body: &'a [u8]) -> Self {
+        Self { content_type, body, ..Self::default() }
+    }
+
     /// Reads the final response, which may follow a `100 Continue` or `103 Early Hints`.
     pub(super) fn parse(block: &'a [u8]) -> Result<Self, Skip> {
         let window = &block[..block.len().min(MAX_HEADER_SIZE)];
@@ -21,34 +37,55 @@ impl<'a> Response<'a> {
             };
             let (head, body) = block[start..].split_at(size);
             let status = status(head);
-            if !matches!(status, Some(100..200)) || !body.starts_with(HTTP_MAGIC) {
-                return Ok(Self { status, fields: Fields::parse(head), body });
+            if !matches!(status, Some(100..200)) || !is_response_start(body) {
+                return Ok(Self::with_head(status, head, body));
             }
             start += size;
         }
     }
 
-    /// Every Content-Type, joined as Fetch joins them.
-    pub(super) fn content_type(&self) -> Option<Vec<u8>> {
-        let values: Vec<_> = self.fields.all("content-type").collect();
-        (!values.is_empty()).then(|| values.join(&b", "[..]))
+    fn with_head(status: Option<u16>, head: &'a [u8], body: &'a [u8]) -> Self {
+        const FIELDS: [&str; 5] = [
+            "content-type",
+            "content-length",
+            "content-range",
+            "content-encoding",
+            "transfer-encoding",
+        ];
+        let [content_type, content_length, content_range, codings @ ..] =
+            header::values(head, FIELDS, Repeats::Join);
+        Self { status, content_type, content_length, content_range, codings, body }
     }
 
-    /// The content and transfer codings, in the order that the server applied them.
-    pub(super) fn codings(&self) -> Vec<&[u8]> {
-        let lists = self.fields.all("content-encoding").chain(self.fields.all("transfer-encoding"));
-        let codings = lists.flat_map(|list| list.split(|&byte| byte == b','));
-        codings.map(<[u8]>::trim_ascii).filter(|coding| !coding.is_empty()).collect()
+    /// The codings, in the order that the server applied them.
+    pub(super) fn codings(&self) -> impl DoubleEndedIterator<Item = &[u8]> {
+        let codings = self.codings.iter().flatten().flat_map(|list| members(list));
+        codings.filter(|coding| !coding.is_empty() && !coding.eq_ignore_ascii_case(b"identity"))
     }
 
-    /// Whether the body stops before its Content-Length. An empty one answers a HEAD request.
-    pub(super) fn is_short(&self) -> bool {
-        let length = self.fields.content_length().unwrap_or(0);
-        self.codings().is_empty() && (1..length).contains(&(self.body.len() as u64))
+    /// Whether the head tells of more content than the body has.
+    pub(super) fn is_partial(&self) -> bool {
+        let length = self.content_length.as_deref().and_then(|list| members(list).next_back());
+        let length = length.and_then(header::number).unwrap_or(0);
+        // An empty body answers a HEAD request, and a coded one may have been unpacked since.
+        let is_short = (1..length).contains(&(self.body.len() as u64));
+        is_short && self.codings().next().is_none()
+            || self.status == Some(PARTIAL_CONTENT) && self.covers_all() != Some(true)
     }
+
+    /// Whether the Content-Range is of the whole, as `bytes 0-99/100` is.
+    fn covers_all(&self) -> Option<bool> {
+        let range = str::from_utf8(self.content_range.as_deref()?).ok()?;
+        let (last, length) = range.split_once(" 0-")?.1.split_once('/')?;
+        Some(last.parse::<u64>().ok()?.checked_add(1)? == length.parse::<u64>().ok()?)
+    }
+}
+
+fn members(list: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    list.split(|&byte| byte == b',').map(<[u8]>::trim_ascii)
 }
 
 fn status(head: &[u8]) -> Option<u16> {
     let code = head.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).nth(1)?;
-    str::from_utf8(code).ok()?.parse().ok()
+    header::number(code)?.try_into().ok()
 }

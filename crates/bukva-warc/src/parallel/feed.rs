@@ -10,14 +10,14 @@ use super::worker::Workers;
 use crate::unpack::{Codec, Window};
 
 /// Small enough that a chunk's output stays in the cache, and large enough to hide the hand-over.
-const CHUNK_SIZE: usize = 256 << 10;
+pub(super) const CHUNK_SIZE: usize = 256 << 10;
 
 /// How far to look for a record's start before giving up on a chunk.
 const MAX_CHUNK_SIZE: usize = 4 << 20;
 
 struct Chunk {
     offset: u64,
-    bytes: Arc<Vec<u8>>,
+    bytes: Arc<[u8]>,
     /// What a worker makes of it, if it seems to hold whole records.
     attempt: Option<Receiver<Option<Batch>>>,
 }
@@ -57,8 +57,7 @@ impl<R: Read> Feed<R> {
             |chunks: &VecDeque<Chunk>| chunks.iter().map(|it| it.bytes.len()).sum::<usize>();
         while ahead(&self.chunks) < self.workers.backlog() * CHUNK_SIZE && self.window.fill(1)? {
             let (size, at_boundary) = self.next_cut()?;
-            let (offset, bytes) =
-                (self.window.offset(), Arc::new(self.window.bytes()[..size].to_vec()));
+            let (offset, bytes) = (self.window.offset(), Arc::from(&self.window.bytes()[..size]));
             let whole = std::mem::replace(&mut self.at_boundary, at_boundary) && at_boundary;
             let attempt = whole.then(|| self.workers.attempt(offset, Arc::clone(&bytes)));
             self.chunks.push_back(Chunk { offset, bytes, attempt });

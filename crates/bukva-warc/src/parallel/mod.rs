@@ -5,60 +5,37 @@
 //! a worker read without trouble, it takes the worker's output and skips the chunk. Otherwise it
 //! finds the records itself, as it must in a file of one gzip member, and the workers only decode.
 
+mod batch;
 mod feed;
+mod queue;
 mod worker;
 
-use std::collections::VecDeque;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::num::NonZeroUsize;
-use std::sync::Arc;
-use std::sync::mpsc::Receiver;
 
-use feed::Feed;
-use worker::{MAX_WORKER_PAGE_SIZE, Workers};
+pub use batch::Batch;
+use batch::{Render, Sink, Spool};
+use feed::{CHUNK_SIZE, Feed};
+use queue::Queue;
+use worker::Workers;
 
-use crate::frame::{Frame, Framer};
+use crate::frame::Framer;
 use crate::unpack::{Packing, Window};
-use crate::{Archive, Options, Page, Problem, Record, Summary, page};
+use crate::{Options, Page};
 
-/// How many bytes, or records, make a batch where no chunk does.
-const BATCH_SIZE: usize = 256 << 10;
-const BATCH_RECORDS: usize = 1024;
+/// One thread cuts and delivers for all, and cannot keep more than these busy.
+const MAX_THREADS: usize = 256;
 
-type Render<'a> = &'a (dyn Fn(&Page, &mut Vec<u8>) + Sync);
-type Sink<'a> = &'a mut dyn FnMut(&Batch) -> io::Result<()>;
-
-/// The result of a run of records.
-#[derive(Debug, Default)]
-pub struct Batch {
-    /// Their pages, as rendered.
-    pub output: Vec<u8>,
-    /// What the user should be told about them.
-    pub problems: Vec<Problem>,
-    /// Their counts.
-    pub summary: Summary,
-}
-
-impl Batch {
-    fn add(&mut self, record: &Record, render: Render) {
-        self.summary.add(record);
-        self.problems.extend(record.problem());
-        if let Ok(page) = &record.page {
-            render(page, &mut self.output);
-        }
-    }
-}
-
-/// Reads an archive on `threads` threads. Each page goes through `render` on any of them, and the
-/// results reach `sink` on the caller's thread, in the archive's order.
+/// Reads an archive on `threads` threads, or 256 at most. Each page goes through `render` on any of
+/// them, and the results reach `sink` on the caller's thread, in the archive's order.
 ///
 /// ```no_run
 /// use std::io::Write;
-/// use bukva_warc::{Options, Page, scan};
+/// use bukva_warc::{Options, scan};
 ///
 /// let input = std::fs::File::open("crawl.warc.gz")?;
 /// let threads = std::thread::available_parallelism()?;
-/// scan(input, Options::default(), threads, Page::write_json, |batch| {
+/// scan(input, Options::default(), threads, |page, to| page.write_json(to), |batch| {
 ///     std::io::stdout().write_all(&batch.output)
 /// })?;
 /// # Ok::<(), std::io::Error>(())
@@ -67,54 +44,54 @@ pub fn scan(
     mut input: impl Read,
     options: Options,
     threads: NonZeroUsize,
-    render: impl Fn(&Page, &mut Vec<u8>) + Sync,
+    render: impl Fn(&Page, &mut dyn Write) -> io::Result<()> + Sync,
     mut sink: impl FnMut(&Batch) -> io::Result<()>,
 ) -> io::Result<()> {
-    match threads.get() {
-        1 => drain(Archive::new(&mut input as &mut dyn Read, options)?, &render, &mut sink),
-        threads => scan_on_threads(&mut input, options, threads, &render, &mut sink),
+    if threads.get() == 1 {
+        return scan_here(Window::new(&mut input), options, &render, &mut sink);
     }
+    let mut input = UntilError { input: &mut input, error: None };
+    let mut window = Window::new(&mut input as &mut dyn Read);
+    if window.fill(CHUNK_SIZE)? {
+        scan_on_threads(window, options, threads.get().min(MAX_THREADS), &render, &mut sink)?;
+    } else {
+        scan_here(window, options, &render, &mut sink)?;
+    }
+    input.error.map_or(Ok(()), Err)
 }
 
-/// Renders records on this thread.
-fn drain(
-    records: impl Iterator<Item = io::Result<Record>>,
+fn scan_here(
+    mut window: Window<&mut dyn Read>,
+    options: Options,
     render: Render,
     sink: Sink,
 ) -> io::Result<()> {
-    let mut batch = Batch::default();
-    for record in records {
-        let record = match record {
-            Ok(record) => record,
-            Err(error) => return sink(&batch).and(Err(error)),
-        };
-        batch.add(&record, render);
-        if batch.output.len() >= BATCH_SIZE || batch.summary.records >= BATCH_RECORDS as u64 {
-            sink(&batch)?;
-            batch.output.clear();
-            batch = Batch { output: batch.output, ..Batch::default() };
+    let codec = Packing::detect(&mut window)?.codec()?;
+    let mut framer = Framer::new(window, codec, options.max_page_size);
+    let mut spool = Spool::new(sink);
+    loop {
+        match framer.next_frame() {
+            Ok(Some(frame)) => spool.add(frame, &options, render)?,
+            end => return spool.flush().and(end.map(drop)),
         }
     }
-    sink(&batch)
 }
 
 fn scan_on_threads(
-    input: &mut dyn Read,
+    mut window: Window<&mut dyn Read>,
     options: Options,
     threads: usize,
     render: Render,
     sink: Sink,
 ) -> io::Result<()> {
-    let mut input = UntilError { input, error: None };
-    let mut window = Window::new(&mut input);
     let packing = Packing::detect(&mut window)?;
     std::thread::scope(|scope| {
         let workers = Workers::spawn(scope, threads, &packing, options, render)?;
         let feed = Feed::new(window, packing.codec()?, workers.clone());
         let mut framer = Framer::new(Window::new(feed), packing.codec()?, options.max_page_size);
-        let (frames, pending) = (Vec::new(), VecDeque::new());
-        let mut queue = Queue { workers, options, render, sink, frames, size: 0, pending };
+        let mut queue = Queue::new(workers, options, render, sink);
 
+        // The offset of the next record, if that is a place where a chunk could start.
         let mut boundary = Some(0);
         loop {
             if let Some(offset) = boundary
@@ -132,8 +109,7 @@ fn scan_on_threads(
             boundary = (offset.unpacked == 0).then_some(offset.file);
         }
         queue.finish()
-    })?;
-    input.error.map_or(Ok(()), Err)
+    })
 }
 
 /// Ends at a read error and keeps it, so that what was read ahead is still delivered.
@@ -151,70 +127,5 @@ impl Read for UntilError<'_> {
             }
             result => result,
         }
-    }
-}
-
-/// The records that the main thread found, on their way through the workers.
-struct Queue<'a, 'b> {
-    workers: Workers,
-    options: Options,
-    render: Render<'a>,
-    sink: Sink<'b>,
-    frames: Vec<Frame<'static>>,
-    size: usize,
-    pending: VecDeque<Pending>,
-}
-
-struct Pending {
-    frames: Arc<Vec<Frame<'static>>>,
-    reply: Receiver<Option<Batch>>,
-}
-
-impl Queue<'_, '_> {
-    fn push(&mut self, frame: Frame) -> io::Result<()> {
-        if frame.size() > MAX_WORKER_PAGE_SIZE {
-            self.finish()?;
-            return self.decode_here(&[frame]);
-        }
-        self.size += frame.size();
-        self.frames.push(frame.into_owned());
-        if self.size >= BATCH_SIZE || self.frames.len() >= BATCH_RECORDS {
-            self.flush(self.workers.backlog())?;
-        }
-        Ok(())
-    }
-
-    fn finish(&mut self) -> io::Result<()> {
-        self.flush(0)
-    }
-
-    /// Hands over the frames, then delivers batches until only `backlog` are under way.
-    fn flush(&mut self, backlog: usize) -> io::Result<()> {
-        if !self.frames.is_empty() {
-            let frames = Arc::new(std::mem::take(&mut self.frames));
-            let reply = self.workers.decode(Arc::clone(&frames));
-            self.pending.push_back(Pending { frames, reply });
-            self.size = 0;
-        }
-        while self.pending.len() > backlog
-            && let Some(Pending { frames, reply }) = self.pending.pop_front()
-        {
-            match reply.recv() {
-                Ok(Some(batch)) => self.deliver(batch)?,
-                _ => self.decode_here(&frames)?,
-            }
-        }
-        Ok(())
-    }
-
-    fn deliver(&mut self, batch: Batch) -> io::Result<()> {
-        (self.sink)(&batch)?;
-        self.workers.recycle(batch);
-        Ok(())
-    }
-
-    fn decode_here(&mut self, frames: &[Frame]) -> io::Result<()> {
-        let records = frames.iter().map(|frame| Ok(page::read(frame, &self.options)));
-        drain(records, self.render, self.sink)
     }
 }

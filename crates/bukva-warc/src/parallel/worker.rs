@@ -1,11 +1,11 @@
 //! The threads that unpack and decode.
 
-use std::io::{self, Read};
+use std::io::{self, Cursor};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread::Scope;
 
-use super::{Batch, Render};
+use super::batch::{Batch, Render};
 use crate::frame::{Frame, Framer};
 use crate::unpack::{Packing, Window};
 use crate::{Options, Skip, page};
@@ -17,8 +17,8 @@ pub(super) const MAX_WORKER_PAGE_SIZE: usize = 6 << 20;
 const MAX_BATCH_SIZE: usize = 12 << 20;
 
 enum Job {
-    Attempt { offset: u64, bytes: Arc<Vec<u8>>, reply: Sender<Option<Batch>> },
-    Decode { frames: Arc<Vec<Frame<'static>>>, reply: Sender<Option<Batch>> },
+    Attempt { offset: u64, bytes: Arc<[u8]>, reply: Sender<Option<Batch>> },
+    Decode { frames: Arc<Vec<Frame<Vec<u8>>>>, reply: Sender<Option<Batch>> },
 }
 
 /// A handle on the threads, which end when the last handle is dropped.
@@ -46,7 +46,7 @@ impl Workers {
         let max_page_size = options.max_page_size.min(MAX_WORKER_PAGE_SIZE);
         for _ in 0..count {
             let framer =
-                Framer::new(Window::new(Shared::default()), packing.codec()?, max_page_size);
+                Framer::new(Window::new(Cursor::default()), packing.codec()?, max_page_size);
             let options = Options { max_page_size, ..options };
             let worker = Worker { framer, options, render, spares: Arc::clone(&spares) };
             let queue = Arc::clone(&queue);
@@ -68,12 +68,12 @@ impl Workers {
     }
 
     /// Reads a chunk on its own. The reply is `None` if the rest of the file could matter.
-    pub(super) fn attempt(&self, offset: u64, bytes: Arc<Vec<u8>>) -> Receiver<Option<Batch>> {
+    pub(super) fn attempt(&self, offset: u64, bytes: Arc<[u8]>) -> Receiver<Option<Batch>> {
         self.submit(|reply| Job::Attempt { offset, bytes, reply })
     }
 
     /// Decodes records. The reply is `None` if they prove too large for a worker.
-    pub(super) fn decode(&self, frames: Arc<Vec<Frame<'static>>>) -> Receiver<Option<Batch>> {
+    pub(super) fn decode(&self, frames: Arc<Vec<Frame<Vec<u8>>>>) -> Receiver<Option<Batch>> {
         self.submit(|reply| Job::Decode { frames, reply })
     }
 
@@ -86,7 +86,7 @@ impl Workers {
 }
 
 struct Worker<'a> {
-    framer: Framer<Shared>,
+    framer: Framer<Cursor<Arc<[u8]>>>,
     options: Options,
     render: Render<'a>,
     spares: Spares,
@@ -109,46 +109,41 @@ impl Worker<'_> {
         Batch { output: spare.unwrap_or_default(), ..Batch::default() }
     }
 
-    fn attempt(&mut self, offset: u64, bytes: Arc<Vec<u8>>) -> Option<Batch> {
-        *self.framer.restart(offset) = Shared { bytes, used: 0 };
+    fn attempt(&mut self, offset: u64, bytes: Arc<[u8]>) -> Option<Batch> {
+        *self.framer.restart(offset) = Cursor::new(bytes);
         let mut batch = self.new_batch();
         while let Some(frame) = self.framer.next_frame().ok()? {
             let oversized = frame.content.as_ref().is_ok_and(|content| content.oversized);
             if frame.damage.is_some() || oversized {
                 return None;
             }
-            add_if_small(&mut batch, &frame, &self.options, self.render)?;
-        }
-        Some(batch)
-    }
-
-    fn decode(&self, frames: &[Frame]) -> Option<Batch> {
-        let mut batch = self.new_batch();
-        for frame in frames {
             add_if_small(&mut batch, frame, &self.options, self.render)?;
         }
         Some(batch)
     }
+
+    fn decode(&self, frames: &[Frame<Vec<u8>>]) -> Option<Batch> {
+        let mut batch = self.new_batch();
+        for frame in frames {
+            add_if_small(&mut batch, frame.map(Vec::as_slice), &self.options, self.render)?;
+        }
+        Some(batch)
+    }
 }
 
-fn add_if_small(batch: &mut Batch, frame: &Frame, options: &Options, render: Render) -> Option<()> {
-    let record = page::read(frame, options);
-    batch.add(&record, render);
+fn add_if_small(
+    batch: &mut Batch,
+    frame: Frame<&[u8]>,
+    options: &Options,
+    render: Render,
+) -> Option<()> {
+    let mut unpacked = Vec::new();
+    let record = page::read(frame, options, &mut unpacked, page::to_utf8);
+    batch.count(&record);
+    if let Ok(page) = &record.page {
+        // The main thread will meet the same error, and can report it.
+        render(page, &mut batch.output).ok()?;
+    }
     let too_large = matches!(record.page, Err(Skip::PageTooLarge));
     (!too_large && batch.output.len() <= MAX_BATCH_SIZE).then_some(())
-}
-
-/// Reads a chunk that the main thread may need too.
-#[derive(Default)]
-struct Shared {
-    bytes: Arc<Vec<u8>>,
-    used: usize,
-}
-
-impl Read for Shared {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = (&self.bytes[self.used..]).read(buffer)?;
-        self.used += count;
-        Ok(count)
-    }
 }

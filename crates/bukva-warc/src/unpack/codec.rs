@@ -33,6 +33,9 @@ impl Packing {
     /// Looks at the start of a file, and consumes none of it.
     pub(crate) fn detect(window: &mut Window<impl Read>) -> io::Result<Self> {
         window.fill(8)?;
+        if window.bytes().starts_with(ZSTD_MAGIC) {
+            check_zstd_window(window.bytes())?;
+        }
         let zstd = Self::Zstd { dictionary: Vec::new() };
         let start = window.bytes();
         if start.starts_with(DICTIONARY_MAGIC) {
@@ -71,6 +74,21 @@ impl Packing {
     }
 }
 
+/// libzstd takes a frame with a window of over 128 MiB for corrupt, and `zstd --long=31` writes one.
+fn check_zstd_window(frame: &[u8]) -> io::Result<()> {
+    // RFC 8878, 3.1.1.1: the window's size follows the descriptor, unless it is the content's.
+    const SINGLE_SEGMENT: u8 = 1 << 5;
+    const LARGEST_WINDOW: u8 = (27 - 10) << 3;
+    match *frame {
+        [_, _, _, _, descriptor, window, ..]
+            if descriptor & SINGLE_SEGMENT == 0 && window > LARGEST_WINDOW =>
+        {
+            Err(io::Error::other("the zstd window is over 128 MiB: pipe in `zstd -dc --long=31`"))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// The dictionary in a file's first frame, which may itself be compressed.
 fn dictionary(window: &mut Window<impl Read>) -> io::Result<Vec<u8>> {
     let invalid = || io::Error::other("the zstd dictionary is cut, or larger than 32 MiB");
@@ -81,7 +99,7 @@ fn dictionary(window: &mut Window<impl Read>) -> io::Result<Vec<u8>> {
     }
     let frame = &window.bytes()[8..8 + size];
     if frame.starts_with(ZSTD_MAGIC) {
-        zstd::bulk::decompress(frame, MAX_DICTIONARY_SIZE)
+        zstd::bulk::decompress(frame, MAX_DICTIONARY_SIZE).map_err(|_| invalid())
     } else {
         Ok(frame.to_vec())
     }

@@ -15,6 +15,8 @@ use crate::Damage;
 
 /// The most that is unpacked at once. A member within this size is checked before any of it is used.
 const PIECE_SIZE: usize = 2 << 20;
+/// The buffer for a piece doubles from this size as needed.
+const FIRST_BUFFER_SIZE: usize = 4 << 10;
 
 /// How far a cut member may have run on into its successors before the codec noticed.
 const LOOK_BACK: usize = 256 << 10;
@@ -68,7 +70,7 @@ struct Unpacker<R> {
 
 impl<R: Read> Unpacker<R> {
     fn new(window: Window<R>, codec: Codec) -> Self {
-        let buffer = vec![0; if codec.is_plain() { 0 } else { PIECE_SIZE }];
+        let buffer = vec![0; if codec.is_plain() { 0 } else { FIRST_BUFFER_SIZE }];
         Self { window, used: 0, codec, buffer, filled: 0, member: None }
     }
 
@@ -136,6 +138,8 @@ impl<R: Read> Unpacker<R> {
             self.filled += progress.written;
             if progress.done {
                 return Ok(Outcome::MemberEnded);
+            } else if progress.full && self.buffer.len() < PIECE_SIZE {
+                self.buffer.resize(2 * self.buffer.len(), 0);
             } else if progress.full {
                 break;
             } else if input.is_empty() {

@@ -65,9 +65,11 @@ impl<R: Read> Stream<R> {
             self.buffer.extend_from_slice(piece.bytes);
             self.stop = piece.stop;
             if let Some(offset) = piece.member {
+                // A member that gave no bytes starts nothing.
                 self.members.pop_back_if(|&mut (position, _)| position == end);
                 self.members.truncate(MAX_MEMBERS - 1);
                 self.members.push_back((end, offset));
+                // This drops the members that are now behind.
                 self.consume(0);
             }
         }

@@ -2,6 +2,8 @@
 
 use std::io::{self, Read};
 
+/// Reads grow from the first size to the last, so that a small file gets a small buffer.
+const FIRST_READ_SIZE: usize = 4 << 10;
 const READ_SIZE: usize = 128 << 10;
 
 /// A read buffer that grows to whatever its user leaves unconsumed, and knows its place in the file.
@@ -36,8 +38,10 @@ impl<R: Read> Window<R> {
     /// Reads until there are `count` bytes. Returns false if the file ends first.
     pub(crate) fn fill(&mut self, count: usize) -> io::Result<bool> {
         while self.end - self.start < count && !self.ended {
-            self.make_room();
-            match self.input.read(&mut self.buffer[self.end..][..READ_SIZE]) {
+            let seen = self.offset + (self.end - self.start) as u64;
+            let size = seen.clamp(FIRST_READ_SIZE as u64, READ_SIZE as u64) as usize;
+            self.make_room(size);
+            match self.input.read(&mut self.buffer[self.end..][..size]) {
                 Ok(0) => self.ended = true,
                 Ok(read) => self.end += read,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -52,14 +56,14 @@ impl<R: Read> Window<R> {
         (self.start, self.end, self.offset, self.ended) = (0, 0, offset, false);
     }
 
-    fn make_room(&mut self) {
+    fn make_room(&mut self, size: usize) {
         // Moving no more than was consumed keeps the copying linear.
         if self.start >= self.end - self.start {
             self.buffer.copy_within(self.start..self.end, 0);
             (self.start, self.end) = (0, self.end - self.start);
         }
-        if self.buffer.len() < self.end + READ_SIZE {
-            self.buffer.resize(self.end + READ_SIZE, 0);
+        if self.buffer.len() < self.end + size {
+            self.buffer.resize(self.end + size, 0);
         }
     }
 }

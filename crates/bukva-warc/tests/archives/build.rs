@@ -65,24 +65,24 @@ pub fn prose(seed: u64, size: usize) -> String {
     text
 }
 
-pub fn read_with(options: Options, archive: &[u8]) -> Vec<Record> {
+pub fn read_with(options: Options, archive: &[u8]) -> Vec<Record<'static>> {
     Archive::new(archive, options).unwrap().map(Result::unwrap).collect()
 }
 
-pub fn read(archive: &[u8]) -> Vec<Record> {
+pub fn read(archive: &[u8]) -> Vec<Record<'static>> {
     read_with(Options::default(), archive)
 }
 
-pub fn only_page(archive: &[u8]) -> Page {
+pub fn only_page(archive: &[u8]) -> Page<'static> {
     let [record] = read(archive).try_into().unwrap();
     record.page.unwrap()
 }
 
 /// Each record's text or reason, and its damage.
-pub fn outline(records: &[Record]) -> Vec<(Result<&str, Skip>, Option<Damage>)> {
+pub fn outline<'a>(records: &'a [Record]) -> Vec<(Result<&'a str, Skip>, Option<Damage>)> {
     records.iter().map(|record| (text(record), record.damage)).collect()
 }
 
-pub fn text(record: &Record) -> Result<&str, Skip> {
-    record.page.as_ref().map(|page| page.text.as_str()).map_err(|&skip| skip)
+pub fn text<'a>(record: &'a Record) -> Result<&'a str, Skip> {
+    record.page.as_ref().map(|page| &*page.text).map_err(|&skip| skip)
 }

@@ -16,7 +16,7 @@ fn a_file_cut_anywhere_keeps_its_earlier_pages() {
             assert!(records.last().unwrap().damage.is_some(), "{size}");
             assert_eq!(records[1].offset, Offset { file: first.len() as u64, unpacked: 0 });
             if let Ok(page) = &records[1].page {
-                assert!(last.starts_with(&page.text) && (page.cut || page.text == last), "{size}");
+                assert!(last.starts_with(&*page.text) && (page.cut || page.text == last), "{size}");
             }
         }
     }

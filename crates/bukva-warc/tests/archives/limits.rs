@@ -1,6 +1,6 @@
 //! What is too large is skipped, and the next page is still read.
 
-use bukva_warc::{Options, Skip};
+use bukva_warc::{Archive, Options, Skip};
 
 use crate::build::*;
 
@@ -48,4 +48,36 @@ fn a_header_over_a_mebibyte_is_skipped() {
     }
     let cookie = format!("Set-Cookie: {}\r\n", "a".repeat(1 << 20));
     assert_skipped(response(&cookie, b""), Skip::HeaderTooLarge);
+}
+
+#[test]
+fn a_body_may_have_four_codings() {
+    let coded = |count| {
+        let body = (0..count).fold(b"text".to_vec(), |body, _| gzip(&body));
+        response(&"Content-Encoding: gzip\r\n".repeat(count), &body)
+    };
+    assert_eq!(only_page(&coded(4)).text, "text");
+    assert_skipped(coded(5), Skip::UnknownCoding);
+}
+
+#[test]
+fn a_body_is_cut_after_its_last_allowed_gzip_member() {
+    let page = only_page(&response("Content-Encoding: gzip\r\n", &gzip(b"a").repeat(20_000)));
+    assert_eq!((page.text.len(), page.cut), (16_384, true));
+}
+
+#[test]
+fn what_zstd_would_need_too_much_memory_for_is_refused_by_name() {
+    let with_window = |log| {
+        let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+        encoder.window_log(log).unwrap();
+        std::io::Write::write_all(&mut encoder, &page("text")).unwrap();
+        encoder.finish().unwrap()
+    };
+    assert_eq!(only_page(&with_window(27)).text, "text");
+    let dictionary = b"\x5d\x2a\x4d\x18\x01\0\0\x02".to_vec();
+    for (archive, limit) in [(with_window(28), "128 MiB"), (dictionary, "32 MiB")] {
+        let error = Archive::new(&archive[..], Options::default()).err().unwrap();
+        assert!(error.to_string().contains(limit), "{error}");
+    }
 }

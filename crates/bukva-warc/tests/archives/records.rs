@@ -70,7 +70,7 @@ fn codings_are_undone_unless_the_crawler_did_it() {
     ] {
         for body in [&body, text] {
             let page = only_page(&response(&format!("{headers}\r\n"), body));
-            assert_eq!((page.text.as_str(), page.cut), (TEXT, false), "{headers}");
+            assert_eq!((&*page.text, page.cut), (TEXT, false), "{headers}");
         }
     }
 }
@@ -90,19 +90,50 @@ fn a_cut_coding_gives_the_text_that_there_is() {
         ("Content-Encoding: gzip\r\n", gzip(bytes)),
         ("Content-Encoding: br\r\n", brotli(bytes)),
         ("Content-Length: 60000\r\n", bytes.to_vec()),
+        ("Content-Length: 60000\r\nContent-Encoding: identity\r\n", bytes.to_vec()),
     ] {
         let page = only_page(&response(header, &body[..body.len() / 2]));
         assert!(page.cut && page.text.len() > 20_000, "{header}");
-        assert!(text.starts_with(&page.text), "{header}");
+        assert!(text.starts_with(&*page.text), "{header}");
     }
 }
 
 #[test]
-fn a_page_that_the_crawler_truncated_is_cut_but_not_damaged() {
-    let block = http("Content-Type: text/html\r\nTransfer-Encoding: chunked\r\n", b"9\r\nabc");
-    let records = read(&record(&format!("{RESPONSE}WARC-Truncated: length\r\n"), &block));
-    assert_eq!(outline(&records), [(Ok("abc"), None)]);
-    assert!(records[0].page.as_ref().unwrap().cut);
+fn a_page_that_the_crawler_truncated_or_segmented_is_cut_but_not_damaged() {
+    for field in ["WARC-Truncated: length", "WARC-Segment-Number: 1"] {
+        for (headers, body) in [("Transfer-Encoding: chunked\r\n", "9\r\nabc"), ("", "abc")] {
+            let block = http(&format!("Content-Type: text/html\r\n{headers}"), body.as_bytes());
+            let records = read(&record(&format!("{RESPONSE}{field}\r\n"), &block));
+            assert_eq!(outline(&records), [(Ok("abc"), None)]);
+            assert!(records[0].page.as_ref().unwrap().cut);
+        }
+    }
+}
+
+#[test]
+fn a_range_is_cut_unless_it_is_the_whole() {
+    for (range, cut) in [("0-2/3", false), ("0-2/4", true), ("1-3/4", true), ("0-2/*", true)] {
+        let head = format!("HTTP/1.1 206\nContent-Type: text/html\nContent-Range: bytes {range}\n");
+        assert_eq!(only_page(&record(RESPONSE, format!("{head}\nabc").as_bytes())).cut, cut);
+    }
+}
+
+#[test]
+fn a_response_with_no_head_has_no_type() {
+    let fields = format!("{RESPONSE}Content-Type: application/http; msgtype=response\r\n");
+    let page = only_page(&record(&fields, b"<html>"));
+    assert_eq!((&*page.text, page.status, page.content_type), ("<html>", None, None));
+}
+
+#[test]
+fn zstd_extension_frames_and_empty_frames_are_passed_over() {
+    let extension = [&b"\x50\x2a\x4d\x18\x04\0\0\0"[..], b"WARC"].concat();
+    let frame = zstd(&page(TEXT));
+    // pzstd starts a file with one, which the standard for warc.zst does not allow.
+    for start in [zstd(b""), Vec::new()] {
+        let archive = [&start[..], &extension, &frame, &extension, &frame, &extension].concat();
+        assert_eq!(outline(&read(&archive)), [(Ok(TEXT), None); 2]);
+    }
 }
 
 #[test]
@@ -113,7 +144,8 @@ fn a_page_is_one_line_of_json() {
         b"HTTP/1.1 100 Continue\n\nHTTP/1.0 404\ncontent-type : text/html;\n\tcharset=cp1251\n\n";
     let mut line = Vec::new();
     only_page(&record(fields, &[head, &*windows_1251(), b"\"\\\x1b\n"].concat()))
-        .write_json(&mut line);
+        .write_json(&mut line)
+        .unwrap();
     assert_eq!(line.iter().position(|&byte| byte == b'\n'), Some(line.len() - 1));
     let expected = json!({
         "url": "http://example.ru/WARC/1.0", "date": "2024-05-18T01:58:10Z",
@@ -136,6 +168,8 @@ fn only_html_is_read_unless_all_text_is_asked_for() {
         (record(RESPONSE, &http("", b"GIF89a\0")), Err(Skip::NotText)),
         (response("", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0"), Err(Skip::NotText)),
         (record("WARC-Type: resource\r\nContent-Type: text/html\r\n", b"x"), Ok("x")),
+        (record("WARC-Type: conversion\r\nContent-Type: text/plain\r\n", b"x"), Err(Skip::NotHtml)),
+        (record(RESPONSE, b"\r\nhttp/1.0 200 OK\r\nContent-Type: text/html\r\n\r\nx"), Ok("x")),
         (record("WARC-Type: request\r\n", b"GET / HTTP/1.1\r\n\r\n"), Err(Skip::NotAResponse)),
         (record("WARC-Type: revisit\r\n", b""), Err(Skip::Revisit)),
         (response("Content-Encoding: compress\r\n", b"\x1f\x9d\x90\0"), Err(Skip::UnknownCoding)),

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use bukva_warc::{Options, Page, Problem, Summary, scan};
+use bukva_warc::{Options, Problem, Summary, scan};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
@@ -20,12 +20,18 @@ struct Outcome {
 fn scanned(input: impl Read, threads: usize) -> Outcome {
     let mut outcome = Outcome::default();
     let threads = threads.try_into().unwrap();
-    let result = scan(input, Options::default(), threads, Page::write_json, |batch| {
-        outcome.output.extend(&batch.output);
-        outcome.problems.extend(&batch.problems);
-        outcome.summary.merge(&batch.summary);
-        Ok(())
-    });
+    let result = scan(
+        input,
+        Options::default(),
+        threads,
+        |page, to| page.write_json(to),
+        |batch| {
+            outcome.output.extend(&batch.output);
+            outcome.problems.extend(&batch.problems);
+            outcome.summary.merge(&batch.summary);
+            Ok(())
+        },
+    );
     Outcome { failed: result.is_err(), ..outcome }
 }
 
@@ -53,9 +59,30 @@ fn pages_come_in_order() {
 }
 
 #[test]
+fn any_number_of_threads_may_be_asked_for() {
+    let archive = page(&prose(1, 100_000)).repeat(4);
+    assert_eq!(scanned(&archive[..], usize::MAX).summary.pages, 4);
+}
+
+#[test]
+fn a_large_page_is_delivered_in_whole_characters_and_small_batches() {
+    let text = "я\"\u{1}😀".repeat(200_000);
+    let (archive, mut line) = (page(&format!("{}{text}", "a".repeat(5000))), String::new());
+    let render = |page: &bukva_warc::Page, to: &mut dyn io::Write| page.write_json(to);
+    scan(&archive[..], Options::default(), 1.try_into().unwrap(), render, |batch| {
+        assert!(batch.output.len() < 300 << 10);
+        line += str::from_utf8(&batch.output).unwrap();
+        Ok(())
+    })
+    .unwrap();
+    let json: serde_json::Value = serde_json::from_str(&line).unwrap();
+    assert!(json["text"].as_str().unwrap().ends_with(&text));
+}
+
+#[test]
 fn a_page_too_large_for_a_worker_is_still_read() {
     let large = response("Content-Encoding: zstd\r\n", &zstd(&vec![b'a'; 7 << 20]));
-    let archive = [page("before"), large, page("after")].concat();
+    let archive = [page(&prose(1, 300_000)), large, page("after")].concat();
     let outcome = scanned(&archive[..], 2);
     assert_eq!(outcome.summary.pages, 3);
     assert!(outcome == scanned(&archive[..], 1));
@@ -69,8 +96,8 @@ fn pages_before_a_read_error_are_delivered() {
             Err(io::ErrorKind::ConnectionReset.into())
         }
     }
-    let archive = [page("one"), page("two"), page("three")].concat();
-    for threads in [1, 2] {
+    for (threads, size) in [(1, 10), (2, 10), (2, 300_000)] {
+        let archive = [page(&prose(1, size)), page("two"), page("three")].concat();
         let outcome = scanned(archive[..archive.len() - 10].chain(Broken), threads);
         assert!(outcome.failed);
         assert_eq!(outcome.summary.pages, 2);

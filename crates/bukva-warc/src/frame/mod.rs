@@ -1,0 +1,235 @@
+//! Finds where each record starts and ends, without taking a Content-Length on trust.
+
+mod header_end;
+mod search;
+
+use std::io::{self, Read};
+
+use header_end::{HeaderEnd, header_end};
+use search::{Believe, Found, SEARCH_STEP, abandon, find_record, skip};
+
+use crate::header::{
+    self, MAX_HEADER_SIZE, RECORD_MAGIC, RECORD_START_SIZE, Repeats, is_record_start,
+    is_response_start,
+};
+use crate::unpack::{Codec, Stop, Stream, Window};
+use crate::{Damage, Offset, Skip};
+
+const RECORD_END: &[u8] = b"\r\n\r\n";
+
+/// A record's bytes, or the reason why a stretch of the archive has none.
+pub(crate) struct Frame<Bytes> {
+    pub(crate) offset: Offset,
+    pub(crate) content: Result<Content<Bytes>, Skip>,
+    pub(crate) damage: Option<Damage>,
+}
+
+pub(crate) struct Content<Bytes> {
+    /// The header and then the block.
+    pub(crate) bytes: Bytes,
+    pub(crate) header_size: usize,
+    /// Whether the block was too large to hold, so that this is only its start.
+    pub(crate) oversized: bool,
+}
+
+impl<Bytes> Frame<Bytes> {
+    fn unreadable(offset: Offset, damage: Damage) -> Self {
+        Self { offset, content: Err(Skip::Damaged), damage: Some(damage) }
+    }
+
+    /// The same frame with its bytes in another form, such as a copy or a slice.
+    pub(crate) fn map<'a, New>(&'a self, change: impl FnOnce(&'a Bytes) -> New) -> Frame<New> {
+        let content = match &self.content {
+            &Ok(Content { ref bytes, header_size, oversized }) => {
+                Ok(Content { bytes: change(bytes), header_size, oversized })
+            }
+            &Err(skip) => Err(skip),
+        };
+        Frame { offset: self.offset, content, damage: self.damage }
+    }
+}
+
+pub(crate) struct Framer<R> {
+    pub(crate) stream: Stream<R>,
+    max_block_size: usize,
+    /// Whether what comes next is the rest of a record that has been reported as damaged.
+    lost: bool,
+    /// The start of the last record that was too large to hold.
+    oversized: Vec<u8>,
+}
+
+impl<R: Read> Framer<R> {
+    pub(crate) fn new(window: Window<R>, codec: Codec, max_page_size: usize) -> Self {
+        // The cap keeps sums of sizes from overflowing.
+        let max_block_size = max_page_size.min(usize::MAX / 4) + MAX_HEADER_SIZE;
+        Self {
+            stream: Stream::new(window, codec),
+            max_block_size,
+            lost: false,
+            oversized: Vec::new(),
+        }
+    }
+
+    /// Forgets what was read, and returns the input, whose next byte must be the file's at `offset`.
+    pub(crate) fn restart(&mut self, offset: u64) -> &mut R {
+        self.lost = false;
+        self.stream.restart(offset);
+        self.stream.input()
+    }
+
+    /// Where the next frame starts.
+    pub(crate) fn peek_offset(&mut self) -> io::Result<Offset> {
+        if std::mem::take(&mut self.lost) {
+            skip(&mut self.stream, u64::MAX, Believe::Any)?;
+        }
+        while self.stream.fill(1)? {
+            match line_ends(self.stream.bytes()) {
+                0 => break,
+                count => self.stream.consume(count),
+            };
+        }
+        Ok(self.stream.offset())
+    }
+
+    pub(crate) fn next_frame(&mut self) -> io::Result<Option<Frame<&[u8]>>> {
+        let offset = self.peek_offset()?;
+        self.stream.fill(RECORD_MAGIC.len())?;
+        if self.stream.bytes().is_empty() {
+            let Some(Stop::Damaged(damage, file)) = self.stream.take_stop() else {
+                return Ok(None);
+            };
+            return Ok(Some(Frame::unreadable(Offset { file, unpacked: 0 }, damage)));
+        }
+        if !self.stream.bytes().starts_with(RECORD_MAGIC) {
+            let damage = abandon(&mut self.stream)?.unwrap_or(Damage::NotARecord);
+            return Ok(Some(Frame::unreadable(offset, damage)));
+        }
+        let header_size = match header_end(&mut self.stream)? {
+            HeaderEnd::At(size) => size,
+            HeaderEnd::Cut => {
+                let damage = abandon(&mut self.stream)?.unwrap_or(Damage::Cut);
+                return Ok(Some(Frame::unreadable(offset, damage)));
+            }
+            HeaderEnd::PastLimit => {
+                let damage = abandon(&mut self.stream)?;
+                return Ok(Some(Frame { offset, content: Err(Skip::HeaderTooLarge), damage }));
+            }
+        };
+        let header = &self.stream.bytes()[..header_size];
+        let [length] = header::values(header, ["content-length"], Repeats::Last);
+        let length = length.and_then(|digits| header::number(&digits));
+        // A record with no length is read like one whose length is too great: up to the next.
+        match length.unwrap_or(u64::MAX) {
+            length if length <= self.max_block_size as u64 => {
+                self.record(offset, header_size, header_size + length as usize).map(Some)
+            }
+            length => self.large_record(offset, header_size, length).map(Some),
+        }
+    }
+
+    /// Reads a record that is said to be `size` bytes long, header included.
+    fn record(
+        &mut self,
+        offset: Offset,
+        header_size: usize,
+        size: usize,
+    ) -> io::Result<Frame<&[u8]>> {
+        self.stream.fill(size + RECORD_START_SIZE)?;
+        let after = self.stream.bytes().get(size..).unwrap_or_default();
+        // How much more happens to be buffered must not change the answer.
+        let blank = line_ends(after);
+        let is_in_sight = blank + RECORD_MAGIC.len() <= RECORD_START_SIZE;
+        let next = if is_in_sight { &after[blank..] } else { &[] };
+        let ended = after.starts_with(RECORD_END);
+        let followed = next.starts_with(RECORD_MAGIC);
+        if ended && (followed || next.is_empty() && self.stream.is_whole()) {
+            return Ok(self.take(offset, header_size, size, None));
+        }
+        let wrong_length = (!ended && !followed && !next.is_empty()).then_some(Damage::WrongLength);
+        let damage =
+            match find_record(&mut self.stream, header_size, size + SEARCH_STEP, Believe::Any)? {
+                found @ (Found::Record(end) | Found::Stop(end)) if end < size => {
+                    return Ok(self.take_short(offset, header_size, found));
+                }
+                // A cut after the record's end belongs to the next one.
+                Found::Stop(_) if !(ended && self.stream.is_cut()) => {
+                    self.stream.take_damage(size).or(wrong_length)
+                }
+                _ => wrong_length,
+            };
+        self.lost = damage.is_some();
+        Ok(self.take(offset, header_size, size, damage))
+    }
+
+    /// Reads a record whose block is said to be too large to hold. Believing a false length would
+    /// lose the rest of the archive, so the next record is looked for on the way.
+    fn large_record(
+        &mut self,
+        offset: Offset,
+        header_size: usize,
+        length: u64,
+    ) -> io::Result<Frame<&[u8]>> {
+        self.stream.fill(header_size + SEARCH_STEP)?;
+        let block = &self.stream.bytes()[header_size..];
+        let head_size = if is_response_start(block) { header::size(block) } else { None };
+        let holds_an_archive = is_record_start(&block[head_size.unwrap_or(0)..]);
+        let member_a_record = offset.file > 0 && self.stream.is_member_start(0);
+        // Either way, the block may quote records that are not the archive's own.
+        let believe =
+            if holds_an_archive || member_a_record { Believe::MemberStarts } else { Believe::Any };
+
+        let found =
+            find_record(&mut self.stream, header_size, header_size + self.max_block_size, believe)?;
+        if !matches!(found, Found::Nothing) {
+            return Ok(self.take_short(offset, header_size, found));
+        }
+        self.oversized = self.stream.bytes()[..header_size + MAX_HEADER_SIZE].to_vec();
+        self.stream.consume(header_size + self.max_block_size);
+        let found = skip(&mut self.stream, length - self.max_block_size as u64, believe)?;
+        let damage = self.damage_at(&found);
+        let content = Content { bytes: &self.oversized[..], header_size, oversized: true };
+        Ok(Frame { offset, content: Ok(content), damage })
+    }
+
+    /// Takes a record that ends before its length says.
+    fn take_short(&mut self, offset: Offset, header_size: usize, found: Found) -> Frame<&[u8]> {
+        let end = match found {
+            Found::Record(end) | Found::Stop(end) => end,
+            Found::Nothing => header_size,
+        };
+        let block = &self.stream.bytes()[header_size..end];
+        let size = header_size + block.strip_suffix(RECORD_END).unwrap_or(block).len();
+        let damage = self.damage_at(&found);
+        self.take(offset, header_size, size, damage)
+    }
+
+    fn take(
+        &mut self,
+        offset: Offset,
+        header_size: usize,
+        size: usize,
+        damage: Option<Damage>,
+    ) -> Frame<&[u8]> {
+        let bytes = self.stream.consume(size);
+        let content = match damage {
+            // Nothing tells which of a corrupt member's bytes are right.
+            Some(Damage::Corrupt) => Err(Skip::Damaged),
+            _ => Ok(Content { bytes, header_size, oversized: false }),
+        };
+        Frame { offset, content, damage }
+    }
+
+    /// What it means to find this inside a record.
+    fn damage_at(&mut self, found: &Found) -> Option<Damage> {
+        match *found {
+            Found::Record(_) => Some(Damage::WrongLength),
+            Found::Stop(end) => self.stream.take_damage(end).or(Some(Damage::Cut)),
+            Found::Nothing => None,
+        }
+    }
+}
+
+/// How many CRs and LFs start `bytes`.
+fn line_ends(bytes: &[u8]) -> usize {
+    bytes.iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count()
+}
