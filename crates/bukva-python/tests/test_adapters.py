@@ -14,9 +14,10 @@ import bs4
 import httpx
 import pytest
 import requests
+from scrapy.http import HtmlResponse
 
 import bukva
-from conftest import BINARY, CASES, FRENCH, PNG
+from conftest import BINARY, CASES, FRENCH, PNG, RUSSIAN
 
 TEXTS = {case.name: case.text for case in CASES}
 MISREAD = FRENCH.encode().decode("koi8-r")
@@ -41,7 +42,12 @@ def test_requests_still_streams_pickles_and_obeys(server):
     assert pickle.loads(pickle.dumps(get())).text == FRENCH
     response = get()
     response.encoding = "koi8-r"
-    assert response.text == MISREAD
+    assert response.text == pickle.loads(pickle.dumps(response)).text == MISREAD
+    # The user's word counts even when it is the header's.
+    response.encoding = "iso-8859-1"
+    assert response.text == FRENCH.encode().decode("latin-1")
+    response.encoding = None
+    assert response.text == FRENCH
 
 
 def test_httpx(server):
@@ -96,6 +102,15 @@ def test_scrapy(server, tmp_path):
         assert bytes.fromhex(items[case.name]["body"]) == case.body
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("label", ["koi8-r", "cp437", "x-user-defined", "iso-8859-8-i", "utf-16"])
+def test_scrapy_is_given_only_encodings_that_it_takes(label):
+    content_type, body = f"text/html; charset={label}", b"<p>\xe0\xe1\xe2"
+    response = HtmlResponse("http://a.example/", headers={"Content-Type": content_type}, body=body)
+    response = bukva.scrapy.Middleware().process_response(None, response)
+    assert response.text == bukva.decode(body, content_type=content_type).text
+
+
 @pytest.mark.filterwarnings("ignore::bs4.XMLParsedAsHTMLWarning")
 @pytest.mark.parametrize("parser", ["html.parser", "lxml"])
 def test_beautiful_soup(server, parser):
@@ -113,3 +128,16 @@ def test_beautiful_soup_takes_what_the_original_takes():
     assert bukva.bs4.BeautifulSoup(FRENCH, "html.parser") == soup
     forced = bukva.bs4.BeautifulSoup(FRENCH.encode(), "html.parser", from_encoding="koi8-r")
     assert str(forced) == MISREAD
+    assert bukva.bs4.BeautifulSoup(FRENCH.encode(), "html.parser", None, None, "koi8-r") == forced
+
+
+def test_beautiful_soup_passes_over_excluded_encodings():
+    data, excluded = FRENCH.encode("cp1252"), ["cp1252", "no such encoding"]
+    soup = bukva.bs4.BeautifulSoup(data, "html.parser", exclude_encodings=excluded)
+    assert soup.original_encoding != "windows-1252"
+    assert str(soup) == bukva.decode(data, encoding=soup.original_encoding).text
+
+
+def test_beautiful_soup_reads_xml_once():
+    feed = f'<?xml version="1.0" encoding="koi8-r"?>{RUSSIAN}'
+    assert str(bukva.bs4.BeautifulSoup(feed.encode("koi8-r"), "xml").p) == RUSSIAN

@@ -45,7 +45,13 @@ def test_every_name_is_a_python_codec():
 
 @pytest.mark.parametrize("data", [PNG, FRENCH.encode("utf-32")])
 def test_what_may_not_be_decoded_has_no_codec(data):
-    assert chardet.detect(data) == {"encoding": None, "confidence": 0.0, "language": None}
+    nothing = {"encoding": None, "confidence": 0.0, "language": None, "mime_type": None}
+    assert chardet.detect(data) == nothing
+
+
+def test_options_may_come_by_position_as_in_chardet_7():
+    assert chardet.detect(b"plain", False, 0, 65_536, 200_000)["encoding"] == "ascii"
+    assert chardet.detect_all(b"plain", False, False, 0)[0]["encoding"] == "ascii"
 
 
 def test_the_detector_takes_pieces():

@@ -51,3 +51,11 @@ def test_damage_can_fail_the_job(spark, archives):
     paths = [str(archives / "plain.warc"), str(archives / "cut.warc")]
     with pytest.raises(PySparkException, match="the record is cut short"):
         spark.read.format("bukva").option("failFast", "true").load(paths).collect()
+
+
+def test_a_folder_is_read_without_its_hidden_parts(spark, archives, tmp_path):
+    for name in ["day=1/a.warc", "_temporary/0/a.warc", ".a.warc"]:
+        (copy := tmp_path / "_crawl" / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(archives / "plain.warc", copy)
+    paths = spark.read.format("bukva").load(str(tmp_path / "_crawl")).select("path").collect()
+    assert {row.path.partition("_crawl/")[2] for row in paths} == {"day=1/a.warc"}

@@ -100,3 +100,9 @@ def test_a_datatrove_pipeline(archives, pages_of_the_command, tmp_path):
     }
     assert stats["skipped: empty"].total == 3
     assert stats["skipped: not text"].total >= 2
+
+
+def test_datatrove_counts_records_up_to_its_limit(archives):
+    reader = bukva.datatrove.WarcReader(str(archives), glob_pattern="plain.warc", limit=2)
+    assert [document.text for document in reader()] == TEXTS[:2]
+    assert reader.stats["skipped: not a response"].total == 1

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 /// The path of a suite's file, or `None` if the suites are not there.
-pub fn path(name: &str) -> Option<PathBuf> {
+fn path(name: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("BUKVA_TEST_DATA").filter(|it| !it.is_empty())?;
     Some(PathBuf::from(folder).join(name))
 }

@@ -51,9 +51,10 @@ class Result(TypedDict):
     encoding: str | None
     confidence: float
     language: str | None
+    mime_type: None  # chardet 7 has this key, and bukva does not guess types.
 
 
-def detect(byte_str: Buffer, should_rename_legacy: bool = False, **_: object) -> Result:
+def detect(byte_str: Buffer, *_: object, **__: object) -> Result:
     """The codec that gives bukva's text for these bytes, or else the closest.
 
     The other detectors' options are accepted and ignored.
@@ -61,7 +62,9 @@ def detect(byte_str: Buffer, should_rename_legacy: bool = False, **_: object) ->
     return _results(byte_str, limit=1)[0]
 
 
-def detect_all(byte_str: Buffer, ignore_threshold: bool = False, **_: object) -> list[Result]:
+def detect_all(
+    byte_str: Buffer, ignore_threshold: bool = False, *_: object, **__: object
+) -> list[Result]:
     """What `detect` gives, and then the other plausible codecs."""
     best, *others = _results(byte_str, limit=None)
     return [best, *(it for it in others if ignore_threshold or it["confidence"] > _THRESHOLD)]
@@ -107,7 +110,7 @@ class UniversalDetector:
 
 
 def _result(encoding: str | None, confidence: float, language: str | None = None) -> Result:
-    return {"encoding": encoding, "confidence": confidence, "language": language}
+    return {"encoding": encoding, "confidence": confidence, "language": language, "mime_type": None}
 
 
 def _results(data: Buffer, limit: int | None) -> list[Result]:

@@ -5,12 +5,13 @@ from bukva.datatrove import WarcReader
 
 from __future__ import annotations
 
+import itertools
 from typing import TYPE_CHECKING, Any
 
 from datatrove.pipeline.readers.base import BaseDiskReader
 from datatrove.utils.logging import logger
 
-from bukva.warc import pages
+from bukva.warc import Pages, Summary, pages
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -52,19 +53,27 @@ class WarcReader(BaseDiskReader):  # type: ignore[misc]  # datatrove has no type
                 browser=self.browser,
                 on_problem=lambda problem: logger.warning(f"{filepath!r}: {problem}"),
             )
-            while True:
-                with self.track_time():
-                    page = next(archive, None)
-                if page is None:
-                    break
-                data = page._asdict()
-                if record_id := data.pop("record_id"):
-                    data["id"] = record_id
-                if document := self.get_document_from_dict(data, filepath, archive.summary.records):
-                    yield document
-                else:
-                    self.stat_update("skipped: empty")
-        summary = archive.summary
+            # datatrove closes this generator early when it reaches its `limit`.
+            try:
+                yield from self._documents(archive, filepath)
+            finally:
+                self._count(archive.summary)
+
+    def _documents(self, archive: Pages, filepath: str) -> Iterator[Document]:
+        for number in itertools.count():
+            with self.track_time():
+                page = next(archive, None)
+            if page is None:
+                break
+            data = page._asdict()
+            if record_id := data.pop("record_id"):
+                data["id"] = record_id
+            if document := self.get_document_from_dict(data, filepath, number):
+                yield document
+            else:
+                self.stat_update("skipped: empty")
+
+    def _count(self, summary: Summary) -> None:
         self.stat_update("records", value=summary.records, unit="input_file")
         self.stat_update("damaged", value=summary.damaged, unit="input_file")
         for reason, count in summary.skipped.items():

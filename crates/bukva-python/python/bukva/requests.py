@@ -9,13 +9,22 @@ from __future__ import annotations
 from functools import cached_property
 
 import requests
-from requests.utils import get_encoding_from_headers
 
 from bukva._bukva import Document, decode_response
 
 
 class Response(requests.Response):
-    """A response whose `text` bukva decodes, unless its `encoding` was changed."""
+    """A response whose `text` bukva decodes, unless its `encoding` was set."""
+
+    _overridden = False
+    # What requests pickles. It sets these in order, so the flag must come after `encoding`.
+    __attrs__ = [*requests.Response.__attrs__, "_overridden"]  # noqa: RUF012
+
+    def __setattr__(self, name: str, value: object) -> None:
+        """Notes when the user sets the encoding. To requests, None means to detect it."""
+        super().__setattr__(name, value)
+        if name == "encoding":
+            self._overridden = value is not None
 
     @cached_property
     def document(self) -> Document | None:
@@ -25,9 +34,7 @@ class Response(requests.Response):
     @property
     def text(self) -> str:
         """The body as text."""
-        if self.encoding == get_encoding_from_headers(self.headers) and self.document:
-            return self.document.text
-        return super().text
+        return self.document.text if not self._overridden and self.document else super().text
 
 
 def hook(response: requests.Response, **_: object) -> requests.Response:

@@ -10,8 +10,8 @@ from __future__ import annotations
 
 import json
 import logging
+import re
 from dataclasses import dataclass
-from posixpath import basename
 from typing import TYPE_CHECKING
 
 from pyspark.sql.datasource import DataSource, DataSourceReader, InputPartition
@@ -142,10 +142,11 @@ class _Reader(DataSourceReader):
 
 
 def _visible_files(system: AbstractFileSystem, path: str) -> list[str]:
-    """The file, or a folder's files less those like `_SUCCESS`, which Spark's own sources skip."""
+    """The file, or a folder's files but for hidden ones like `_temporary/*`, as in Spark."""
     if not system.isdir(path):
         return [path]
-    return [file for file in system.find(path) if not basename(file).startswith(("_", "."))]
+    hidden = re.compile(r"(^|/)[_.]")
+    return [file for file in system.find(path) if not hidden.search(file.removeprefix(path))]
 
 
 def _batches(archive: Iterable[Page]) -> Iterator[list[Page]]:

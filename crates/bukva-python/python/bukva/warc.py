@@ -73,7 +73,8 @@ class Pages:
             if problem:
                 self._on_problem(problem)
             if page:
-                return Page(*page)
+                # This takes half the time of `Page(*page)`, which runs Python code.
+                return tuple.__new__(Page, page)
         raise StopIteration
 
     @property
