@@ -30,7 +30,7 @@ pub use page::Page;
 pub use parallel::{Batch, scan};
 pub use record::{Damage, Offset, Problem, Record, Skip};
 pub use summary::Summary;
-use unpack::{Packing, Window};
+use unpack::{Codec, Packing, Window};
 
 /// Which pages to read, and how.
 #[derive(Clone, Copy, Debug)]
@@ -61,7 +61,7 @@ impl<R: Read> Archive<R> {
     /// Starts reading, and finds out how the archive is compressed. The input needs no buffering.
     pub fn new(input: R, options: Options) -> io::Result<Self> {
         let mut window = Window::new(input);
-        let codec = Packing::detect(&mut window)?.codec()?;
+        let codec = Codec::new(&Packing::detect(&mut window)?)?;
         let framer = Framer::new(window, codec, options.max_page_size);
         Ok(Self { framer, options, unpacked: Vec::new() })
     }

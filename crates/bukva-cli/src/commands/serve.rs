@@ -1,7 +1,7 @@
 //! `bukva serve`
 
 use std::io::{self, Write};
-use std::net::SocketAddr;
+use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ pub struct Args {
     /// The site's folder
     dir: PathBuf,
     /// The address and port to listen on; port 0 takes any free one
-    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8000")]
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8000", value_parser = address)]
     listen: SocketAddr,
     /// Send text as UTF-8, rather than as it is with its true charset
     #[arg(long)]
@@ -32,6 +32,12 @@ pub struct Args {
     /// Log no requests
     #[arg(long, short)]
     quiet: bool,
+}
+
+fn address(text: &str) -> anyhow::Result<SocketAddr> {
+    let mut addresses =
+        text.to_socket_addrs().context("write a host and a port, as in localhost:8000")?;
+    addresses.next().context("the host has no address")
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {

@@ -52,7 +52,8 @@ fn size(text: &str) -> Result<usize> {
         "G" | "GB" | "GIB" => 30,
         _ => bail!("the unit must be K, M or G"),
     };
-    number.trim().parse::<usize>()?.checked_mul(1 << shift).context("too large")
+    let number: usize = number.trim().parse().context("write a whole number, as in 1536K")?;
+    number.checked_mul(1 << shift).context("too large")
 }
 
 pub fn run(args: &Args) -> Result<Exit> {

@@ -11,6 +11,8 @@ mod site;
 mod sniff;
 mod urls;
 mod warc;
+#[cfg(target_os = "linux")]
+mod web_limits;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -12,7 +12,7 @@ fn it_serves_logs_and_stops_on_a_signal() {
     std::fs::write(site.path().join("a.html"), b"<meta charset=koi8-r>\xc2\xd5\xcb\xd7\xc1")
         .unwrap();
     std::fs::write(site.path().join("db.php"), "password").unwrap();
-    let args = ["serve", site.path().to_str().unwrap(), "--listen=127.0.0.1:0", "--transcode"];
+    let args = ["serve", site.path().to_str().unwrap(), "--listen=localhost:0", "--transcode"];
     let mut child = crate::command(&args).spawn().unwrap();
     let mut log = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
     let greeting = log.next().unwrap();
@@ -52,4 +52,5 @@ fn trouble_is_named() {
         let run = bukva(&["serve", dir, &listen], b"");
         assert!(run.status == 2 && run.stderr.contains(cause), "{}", run.stderr);
     }
+    assert!(bukva(&["serve", "docs", "--listen=8000"], b"").stderr.contains("a host and a port"));
 }

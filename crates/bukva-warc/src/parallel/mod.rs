@@ -20,7 +20,7 @@ use queue::Queue;
 use worker::Workers;
 
 use crate::frame::Framer;
-use crate::unpack::{Packing, Window};
+use crate::unpack::{Codec, Packing, Window};
 use crate::{Options, Page};
 
 /// One thread cuts and delivers for all, and cannot keep more than these busy.
@@ -66,7 +66,7 @@ fn scan_here(
     render: Render,
     sink: Sink,
 ) -> io::Result<()> {
-    let codec = Packing::detect(&mut window)?.codec()?;
+    let codec = Codec::new(&Packing::detect(&mut window)?)?;
     let mut framer = Framer::new(window, codec, options.max_page_size);
     let mut spool = Spool::new(sink);
     loop {
@@ -87,8 +87,9 @@ fn scan_on_threads(
     let packing = Packing::detect(&mut window)?;
     std::thread::scope(|scope| {
         let workers = Workers::spawn(scope, threads, &packing, options, render)?;
-        let feed = Feed::new(window, packing.codec()?, workers.clone());
-        let mut framer = Framer::new(Window::new(feed), packing.codec()?, options.max_page_size);
+        let feed = Feed::new(window, Codec::new(&packing)?, workers.clone());
+        let mut framer =
+            Framer::new(Window::new(feed), Codec::new(&packing)?, options.max_page_size);
         let mut queue = Queue::new(workers, options, render, sink);
 
         // The offset of the next record, if that is a place where a chunk could start.

@@ -7,7 +7,7 @@ use std::thread::Scope;
 
 use super::batch::{Batch, Render};
 use crate::frame::{Frame, Framer};
-use crate::unpack::{Packing, Window};
+use crate::unpack::{Codec, Packing, Window};
 use crate::{Options, Skip, page};
 
 /// A worker leaves larger pages to the main thread, so that only one is in memory at a time.
@@ -46,7 +46,7 @@ impl Workers {
         let max_page_size = options.max_page_size.min(MAX_WORKER_PAGE_SIZE);
         for _ in 0..count {
             let framer =
-                Framer::new(Window::new(Cursor::default()), packing.codec()?, max_page_size);
+                Framer::new(Window::new(Cursor::default()), Codec::new(packing)?, max_page_size);
             let options = Options { max_page_size, ..options };
             let worker = Worker { framer, options, render, spares: Arc::clone(&spares) };
             let queue = Arc::clone(&queue);

@@ -1,109 +1,21 @@
 //! The compressions of a whole archive. A *member* is a gzip member or a zstd frame.
 
-use std::io::{self, Read};
+use std::io;
 
 use memchr::memmem;
 use sirocco::inflate;
 use zstd::stream::raw::{self, Operation};
 
-use super::Window;
-use crate::header::{RECORD_MAGIC, is_record_start};
+use super::Packing;
+use crate::header::is_record_start;
 
 pub(crate) const GZIP_MAGIC: &[u8] = b"\x1f\x8b\x08";
 pub(crate) const ZSTD_MAGIC: &[u8] = b"\x28\xb5\x2f\xfd";
-/// The skippable frame in which "Zstandard Compression for WARC Files" keeps a dictionary.
-const DICTIONARY_MAGIC: &[u8] = b"\x5d\x2a\x4d\x18";
-const MAX_DICTIONARY_SIZE: usize = 32 << 20;
-
-/// How far to look for a first record when a file starts with something else.
-const FIRST_RECORD_WINDOW: usize = 1 << 20;
 
 /// How much input it can take to get a member's first bytes: a zstd block and its headers.
-pub(crate) const PROBE_SIZE: usize = 129 << 10;
-
-/// How an archive is compressed.
-#[derive(Clone)]
-pub(crate) enum Packing {
-    Plain,
-    Gzip,
-    Zstd { dictionary: Vec<u8> },
-}
-
-impl Packing {
-    /// Looks at the start of a file, and consumes none of it.
-    pub(crate) fn detect(window: &mut Window<impl Read>) -> io::Result<Self> {
-        window.fill(8)?;
-        if window.bytes().starts_with(ZSTD_MAGIC) {
-            check_zstd_window(window.bytes())?;
-        }
-        let zstd = Self::Zstd { dictionary: Vec::new() };
-        let start = window.bytes();
-        if start.starts_with(DICTIONARY_MAGIC) {
-            return Ok(Self::Zstd { dictionary: dictionary(window)? });
-        }
-        let packings = [Self::Plain, Self::Gzip, zstd];
-        if let Some(packing) = packings.iter().find(|packing| start.starts_with(packing.magic())) {
-            return Ok(packing.clone());
-        }
-        window.fill(FIRST_RECORD_WINDOW)?;
-        let mut first = (usize::MAX, Self::Plain);
-        for packing in packings {
-            match packing.codec()?.first_boundary(window.bytes()) {
-                Some(at) if at < first.0 => first = (at, packing),
-                _ => {}
-            }
-        }
-        Ok(first.1)
-    }
-
-    pub(crate) fn codec(&self) -> io::Result<Codec> {
-        let state = match self {
-            Self::Plain => State::Plain,
-            Self::Gzip => State::Gzip(Box::new(inflate::Decoder::new(sirocco::Format::Gzip))),
-            Self::Zstd { dictionary } => State::Zstd(raw::Decoder::with_dictionary(dictionary)?),
-        };
-        Ok(Codec { state, magic: self.magic() })
-    }
-
-    fn magic(&self) -> &'static [u8] {
-        match self {
-            Self::Plain => RECORD_MAGIC,
-            Self::Gzip => GZIP_MAGIC,
-            Self::Zstd { .. } => ZSTD_MAGIC,
-        }
-    }
-}
-
-/// libzstd takes a frame with a window of over 128 MiB for corrupt, and `zstd --long=31` writes one.
-fn check_zstd_window(frame: &[u8]) -> io::Result<()> {
-    // RFC 8878, 3.1.1.1: the window's size follows the descriptor, unless it is the content's.
-    const SINGLE_SEGMENT: u8 = 1 << 5;
-    const LARGEST_WINDOW: u8 = (27 - 10) << 3;
-    match *frame {
-        [_, _, _, _, descriptor, window, ..]
-            if descriptor & SINGLE_SEGMENT == 0 && window > LARGEST_WINDOW =>
-        {
-            Err(io::Error::other("the zstd window is over 128 MiB: pipe in `zstd -dc --long=31`"))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// The dictionary in a file's first frame, which may itself be compressed.
-fn dictionary(window: &mut Window<impl Read>) -> io::Result<Vec<u8>> {
-    let invalid = || io::Error::other("the zstd dictionary is cut, or larger than 32 MiB");
-    let size = window.bytes().get(4..).and_then(<[u8]>::first_chunk).ok_or_else(invalid)?;
-    let size = u32::from_le_bytes(*size) as usize;
-    if size > MAX_DICTIONARY_SIZE || !window.fill(8 + size)? {
-        return Err(invalid());
-    }
-    let frame = &window.bytes()[8..8 + size];
-    if frame.starts_with(ZSTD_MAGIC) {
-        zstd::bulk::decompress(frame, MAX_DICTIONARY_SIZE).map_err(|_| invalid())
-    } else {
-        Ok(frame.to_vec())
-    }
-}
+pub(super) const PROBE_SIZE: usize = 129 << 10;
+/// Gzip needs only its headers, and an endless file name must not make a search quadratic.
+pub(super) const GZIP_PROBE_SIZE: usize = 2 << 10;
 
 /// Unpacks one member at a time.
 pub(crate) struct Codec {
@@ -126,6 +38,15 @@ pub(crate) struct Progress {
 }
 
 impl Codec {
+    pub(crate) fn new(packing: &Packing) -> io::Result<Self> {
+        let state = match packing {
+            Packing::Plain => State::Plain,
+            Packing::Gzip => State::Gzip(Box::new(inflate::Decoder::new(sirocco::Format::Gzip))),
+            Packing::Zstd { dictionary } => State::Zstd(raw::Decoder::with_dictionary(dictionary)?),
+        };
+        Ok(Self { state, magic: packing.magic() })
+    }
+
     pub(crate) fn is_plain(&self) -> bool {
         matches!(self.state, State::Plain)
     }
@@ -187,11 +108,15 @@ impl Codec {
 
     /// The magic alone proves little: an archive holds gzipped bodies, and stores them as they are.
     fn starts_record(&mut self, bytes: &[u8]) -> bool {
-        let mut start = [0; 512];
-        // Gzip needs only its headers, and an endless file name must not make the search quadratic.
-        let enough = if matches!(self.state, State::Gzip(_)) { 2 << 10 } else { PROBE_SIZE };
+        is_record_start(self.peek(bytes, &mut [0; 512]))
+    }
+
+    /// The first bytes of the member that starts `bytes`, or none if it is corrupt.
+    pub(super) fn peek<'a>(&mut self, bytes: &[u8], buffer: &'a mut [u8]) -> &'a [u8] {
+        let enough =
+            if matches!(self.state, State::Gzip(_)) { GZIP_PROBE_SIZE } else { PROBE_SIZE };
         self.reset();
-        self.run(&bytes[..bytes.len().min(enough)], &mut start, 0)
-            .is_some_and(|progress| is_record_start(&start[..progress.written]))
+        let progress = self.run(&bytes[..bytes.len().min(enough)], buffer, 0);
+        &buffer[..progress.map_or(0, |progress| progress.written)]
     }
 }

@@ -1,13 +1,15 @@
 //! From a file's bytes to the unpacked bytes of its records, carrying on after a bad member.
 
 mod codec;
+mod packing;
 mod stream;
 mod window;
 
 use std::io::{self, Read};
 
 use codec::PROBE_SIZE;
-pub(crate) use codec::{Codec, GZIP_MAGIC, Packing, ZSTD_MAGIC};
+pub(crate) use codec::{Codec, GZIP_MAGIC, ZSTD_MAGIC};
+pub(crate) use packing::Packing;
 pub(crate) use stream::Stream;
 pub(crate) use window::Window;
 

@@ -1,6 +1,6 @@
 //! Damage is reported once, at its offset, and costs no other page.
 
-use bukva_warc::{Damage, Offset, Skip};
+use bukva_warc::{Archive, Damage, Offset, Options, Skip};
 
 use crate::build::*;
 
@@ -129,4 +129,20 @@ fn each_of_many_cut_headers_is_reported() {
     let records = read(&[b"WARC/1.0\r\nWARC-Type: /".repeat(60_000), page("good")].concat());
     assert_eq!(records.len(), 60_001);
     assert_eq!(text(&records[60_000]), Ok("good"));
+}
+
+#[test]
+fn other_formats_are_named() {
+    let arc = b"filedesc://a.arc 0.0.0.0 20000101000000 text/plain 76\n";
+    for (file, name) in [
+        (b"\xfd7zXZ\0\0\x04".to_vec(), "xz"),
+        (b"BZh91AY&SY".to_vec(), "bzip2"),
+        ([&b"PK\x03\x04"[..], &gzip(&page("text"))].concat(), "WACZ"),
+        (arc.to_vec(), "ARC"),
+        (gzip(arc), "ARC"),
+        (gzip(&gzip(&page("text"))), "gzip inside gzip"),
+    ] {
+        let error = Archive::new(&file[..], Options::default()).err().unwrap();
+        assert!(error.to_string().contains(name), "{error}");
+    }
 }
