@@ -52,7 +52,10 @@ fn main() -> Result<()> {
     let (russian, japanese) = (Language::named("ru-RU"), Language::named("ja-JP"));
     // This is first, as the peak of memory is the whole process's.
     if options.wants("1 GB") {
-        huge_file(root, servers[4], &russian.declared(Encoding::WINDOWS_1251)?.pages[0])?;
+        let page = &russian.declared(Encoding::WINDOWS_1251)?.pages[0];
+        for megabytes in [100, 1000] {
+            huge_file(root, servers[4], page, megabytes)?;
+        }
     }
 
     println!(
@@ -118,8 +121,8 @@ fn wrk(server: SocketAddr, script: &Path, pages: usize, connections: usize) -> R
     number_after("Requests/sec:", &report)
 }
 
-fn huge_file(root: &Path, server: SocketAddr, page: &[u8]) -> Result<()> {
-    let (path, copies) = (root.join("huge.html"), 1_000_000_000_usize.div_ceil(page.len()));
+fn huge_file(root: &Path, server: SocketAddr, page: &[u8], megabytes: usize) -> Result<()> {
+    let (path, copies) = (root.join("huge.html"), (megabytes * 1_000_000).div_ceil(page.len()));
     let mut file = File::create(&path)?;
     (0..copies).try_for_each(|_| file.write_all(page))?;
     // Forgets the peak that reading the handbook made.
@@ -133,7 +136,7 @@ fn huge_file(root: &Path, server: SocketAddr, page: &[u8]) -> Result<()> {
     let text = (copies * Encoding::WINDOWS_1251.decode(page).len()) as u64;
     ensure!((text..text + 500).contains(&received), "{received} bytes came, for {text} of text");
     let (seconds, growth) = (start.elapsed().as_secs_f64(), (peak()? - before) / 1024.0);
-    println!("1 GB transcoded in {seconds:.1} s; peak memory grew by {growth:.1} MiB.");
+    println!("{megabytes} MB transcoded in {seconds:.2} s; peak memory grew by {growth:.1} MiB.");
     Ok(fs::remove_file(path)?)
 }
 

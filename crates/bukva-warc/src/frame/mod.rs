@@ -39,13 +39,35 @@ impl<Bytes> Frame<Bytes> {
 
     /// The same frame with its bytes in another form, such as a copy or a slice.
     pub(crate) fn map<'a, New>(&'a self, change: impl FnOnce(&'a Bytes) -> New) -> Frame<New> {
-        let content = match &self.content {
-            &Ok(Content { ref bytes, header_size, oversized }) => {
+        let content = match self.content {
+            Ok(Content { ref bytes, header_size, oversized }) => {
                 Ok(Content { bytes: change(bytes), header_size, oversized })
             }
-            &Err(skip) => Err(skip),
+            Err(skip) => Err(skip),
         };
         Frame { offset: self.offset, content, damage: self.damage }
+    }
+}
+
+/// What follows a record's block, line ends aside.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sequel {
+    Record,
+    Junk,
+    Nothing,
+}
+
+impl Sequel {
+    /// Looks a fixed way ahead, as how much more happens to be buffered must not change the answer.
+    fn of(after: &[u8]) -> Self {
+        let blank = line_ends(&after[..after.len().min(RECORD_START_SIZE)]);
+        if blank == after.len() || blank + RECORD_MAGIC.len() > RECORD_START_SIZE {
+            Self::Nothing
+        } else if after[blank..].starts_with(RECORD_MAGIC) {
+            Self::Record
+        } else {
+            Self::Junk
+        }
     }
 }
 
@@ -136,27 +158,23 @@ impl<R: Read> Framer<R> {
     ) -> io::Result<Frame<&[u8]>> {
         self.stream.fill(size + RECORD_START_SIZE)?;
         let after = self.stream.bytes().get(size..).unwrap_or_default();
-        // How much more happens to be buffered must not change the answer.
-        let blank = line_ends(after);
-        let is_in_sight = blank + RECORD_MAGIC.len() <= RECORD_START_SIZE;
-        let next = if is_in_sight { &after[blank..] } else { &[] };
-        let ended = after.starts_with(RECORD_END);
-        let followed = next.starts_with(RECORD_MAGIC);
-        if ended && (followed || next.is_empty() && self.stream.is_whole()) {
+        let (has_end_mark, sequel) = (after.starts_with(RECORD_END), Sequel::of(after));
+        let is_last = sequel == Sequel::Nothing && self.stream.is_whole();
+        if has_end_mark && (sequel == Sequel::Record || is_last) {
             return Ok(self.take(offset, header_size, size, None));
         }
-        let wrong_length = (!ended && !followed && !next.is_empty()).then_some(Damage::WrongLength);
-        let damage =
-            match find_record(&mut self.stream, header_size, size + SEARCH_STEP, Believe::Any)? {
-                found @ (Found::Record(end) | Found::Stop(end)) if end < size => {
-                    return Ok(self.take_short(offset, header_size, found));
-                }
-                // A cut after the record's end belongs to the next one.
-                Found::Stop(_) if !(ended && self.stream.is_cut()) => {
-                    self.stream.take_damage(size).or(wrong_length)
-                }
-                _ => wrong_length,
-            };
+        // Something is amiss. If a record or a stop lies inside this one, its length is too great.
+        let found = find_record(&mut self.stream, header_size, size + SEARCH_STEP, Believe::Any)?;
+        let wrong_length = (!has_end_mark && sequel == Sequel::Junk).then_some(Damage::WrongLength);
+        let damage = match found {
+            Found::Record(end) | Found::Stop(end) if end < size => {
+                return Ok(self.take_short(offset, header_size, found));
+            }
+            // A cut after the record's end belongs to the next one.
+            Found::Stop(_) if has_end_mark && self.stream.is_cut() => None,
+            Found::Stop(_) => self.stream.take_damage(size).or(wrong_length),
+            Found::Record(_) | Found::Nothing => wrong_length,
+        };
         self.lost = damage.is_some();
         Ok(self.take(offset, header_size, size, damage))
     }
@@ -171,6 +189,7 @@ impl<R: Read> Framer<R> {
     ) -> io::Result<Frame<&[u8]>> {
         self.stream.fill(header_size + SEARCH_STEP)?;
         let block = &self.stream.bytes()[header_size..];
+        let block = &block[..block.len().min(SEARCH_STEP)];
         let head_size = if is_response_start(block) { header::size(block) } else { None };
         let holds_an_archive = is_record_start(&block[head_size.unwrap_or(0)..]);
         let member_a_record = offset.file > 0 && self.stream.is_member_start(0);
