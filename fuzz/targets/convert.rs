@@ -9,7 +9,11 @@ use html5gum::Token;
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let ([spaces], old) = settings(input);
     let old = inflate(old, 4 * spaces);
-    let convert = |page: &[u8]| Converter::default().convert_bytes("page", page).0;
+    let convert = |page: &[u8]| {
+        let mut new = Vec::new();
+        Converter::default().convert_bytes("page", page, &mut new).unwrap();
+        new
+    };
     let new = convert(&old);
     if new == old {
         return;

@@ -25,29 +25,21 @@ pub(crate) fn arrange(edits: &mut Vec<Edit>) {
     edits.dedup_by(|later, earlier| later.span.start < earlier.span.end || later == earlier);
 }
 
-/// Applies edits that are in order and do not overlap. Every other byte is kept.
-pub(crate) fn apply(old: &[u8], edits: &[Edit]) -> Vec<u8> {
-    let added: usize = edits.iter().map(|edit| edit.text.len()).sum();
-    let mut new = Vec::with_capacity(old.len() + added);
+/// The result of edits that are in order and do not overlap, piece by piece. Every other byte is
+/// kept.
+pub(crate) fn pieces<'a>(old: &'a [u8], edits: &'a [Edit]) -> impl Iterator<Item = &'a [u8]> {
     let mut kept = 0;
-    for edit in edits {
-        new.extend_from_slice(&old[kept..edit.span.start]);
-        new.extend_from_slice(edit.text.as_bytes());
+    let edited = edits.iter().flat_map(move |edit| {
+        let before = &old[kept..edit.span.start];
         kept = edit.span.end;
-    }
-    new.extend_from_slice(&old[kept..]);
-    new
+        [before, edit.text.as_bytes()]
+    });
+    edited.chain([&old[edits.last().map_or(0, |edit| edit.span.end)..]])
 }
 
-/// The edits that turn the result of applying `edits` to `old` back into `old`.
-pub(crate) fn invert(old: &str, edits: &[Edit]) -> Vec<Edit> {
-    let (mut old_end, mut new_end) = (0, 0);
-    let inverse = |edit: &Edit| {
-        let start = new_end + edit.span.start - old_end;
-        (old_end, new_end) = (edit.span.end, start + edit.text.len());
-        Edit::replace(start..new_end, &old[edit.span.clone()])
-    };
-    edits.iter().map(inverse).collect()
+/// The [`pieces`], joined.
+pub(crate) fn apply(old: &[u8], edits: &[Edit]) -> Vec<u8> {
+    Vec::from_iter(pieces(old, edits)).concat()
 }
 
 #[cfg(test)]
@@ -55,7 +47,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn edits_apply_in_order_and_can_be_undone() {
+    fn edits_apply_in_order() {
         let old = "<a>буква</a>";
         let mut edits = vec![
             Edit::replace(13..17, ""),
@@ -66,6 +58,5 @@ mod tests {
         arrange(&mut edits);
         let new = apply(old.as_bytes(), &edits);
         assert_eq!(new, "<x:span>буква".as_bytes());
-        assert_eq!(apply(&new, &invert(old, &edits)), old.as_bytes());
     }
 }

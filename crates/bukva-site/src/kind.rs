@@ -5,6 +5,8 @@ use std::path::Path;
 use bukva::html::Tokenizer;
 use bukva::{Encoding, Sniffer};
 
+use crate::search::contains_ignoring_case;
+
 /// The sorts of file that need different care.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -72,7 +74,10 @@ impl Kind {
         if name.starts_with(b".ht") {
             return Self::Data;
         }
-        let extension = path.extension().unwrap_or_default();
+        path.extension().and_then(|it| it.to_str()).map_or(Self::Unknown, Self::of_extension)
+    }
+
+    pub fn of_extension(extension: &str) -> Self {
         let listed = |names: &[&str]| names.iter().any(|it| extension.eq_ignore_ascii_case(it));
         EXTENSIONS.iter().find(|(_, names)| listed(names)).map_or(Self::Unknown, |entry| entry.0)
     }
@@ -164,18 +169,6 @@ impl Kind {
 /// Whether there is a byte that text never has: the MIME Sniffing Standard's "binary data byte".
 fn has_binary_bytes(bytes: &[u8]) -> bool {
     bytes.iter().any(|byte| matches!(byte, 0..=8 | 0x0b | 0x0e..=0x19 | 0x1c..=0x1f))
-}
-
-/// The offsets of `word` in `bytes`, in any ASCII letter case.
-pub(crate) fn find_ignoring_case(bytes: &[u8], word: &str) -> impl Iterator<Item = usize> {
-    let word = word.as_bytes();
-    memchr::memchr2_iter(word[0].to_ascii_lowercase(), word[0].to_ascii_uppercase(), bytes).filter(
-        |&at| bytes.get(at..at + word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word)),
-    )
-}
-
-pub(crate) fn contains_ignoring_case(bytes: impl AsRef<[u8]>, word: &str) -> bool {
-    find_ignoring_case(bytes.as_ref(), word).next().is_some()
 }
 
 #[cfg(test)]

@@ -11,6 +11,11 @@ pub(crate) fn scheme(url: &str) -> Option<&str> {
     (end > 0 && url[end..].starts_with(':')).then(|| &url[..end])
 }
 
+/// Whether `url` names a scheme or a host.
+pub(crate) fn is_absolute(url: &str) -> bool {
+    url.starts_with("//") || scheme(url).is_some()
+}
+
 /// Whether a browser fetches `url` over the web, as opposed to `mailto:`, `data:` and the like.
 pub(crate) fn is_fetched(url: &str) -> bool {
     let is_web = |it: &str| ["http", "https", "ftp"].iter().any(|web| it.eq_ignore_ascii_case(web));
@@ -26,7 +31,7 @@ pub(crate) fn without_query(url: &str) -> &str {
 /// host or leaves the root. Character references must already be expanded.
 pub(crate) fn resolve(from: &Path, url: &str) -> Option<PathBuf> {
     let url = without_query(url);
-    if url.is_empty() || url.starts_with("//") || scheme(url).is_some() {
+    if url.is_empty() || is_absolute(url) {
         return None;
     }
     let mut path = if url.starts_with('/') { PathBuf::new() } else { from.parent()?.to_owned() };

@@ -21,5 +21,19 @@ pub(crate) fn map<T: Sync, R: Send>(
         progress(stage, done.fetch_add(1, Ordering::Relaxed) + 1, items.len());
         result
     };
+    // Starting the threads takes longer than a small page does.
+    if items.len() < 2 {
+        return items.iter().enumerate().map(step).collect();
+    }
     items.par_iter().enumerate().map(step).collect()
+}
+
+/// Does two jobs on a text of `size` bytes, at once if it is large enough to gain by that.
+pub(crate) fn join<A: Send, B: Send>(
+    size: usize,
+    one: impl FnOnce() -> A + Send,
+    other: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    const LARGE: usize = 512 << 10;
+    if size < LARGE { (one(), other()) } else { rayon::join(one, other) }
 }

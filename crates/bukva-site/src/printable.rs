@@ -9,7 +9,7 @@ use std::fmt::{Display, Write};
 /// assert_eq!(bukva_site::printable("é\x1b[2J\n\u{9b}\u{202e}"), r"é\u{1b}[2J\n\u{9b}\u{202e}");
 /// ```
 pub fn printable(text: &str) -> Cow<'_, str> {
-    spell_out(text, upsets_line, char::escape_default)
+    disarm(spell_out(text, upsets_line, char::escape_default), r"##\u{5b}")
 }
 
 /// Like [`printable`], for a whole document: its line ends and bidi controls stay.
@@ -23,7 +23,12 @@ pub fn printable_lines(text: &str) -> Cow<'_, str> {
 
 /// JSON allows C1 and bidi controls unescaped, and it too gets printed on terminals.
 pub fn printable_json(json: &str) -> Cow<'_, str> {
-    spell_out(json, upsets_line, |it| format!("\\u{:04x}", u32::from(it)))
+    disarm(spell_out(json, upsets_line, |it| format!("\\u{:04x}", u32::from(it))), r"##\u005b")
+}
+
+/// The runner of GitHub Actions obeys `##[command]` anywhere in a line.
+fn disarm<'a>(text: Cow<'a, str>, spelling: &str) -> Cow<'a, str> {
+    if text.contains("##[") { text.replace("##[", spelling).into() } else { text }
 }
 
 fn upsets_line(character: char) -> bool {

@@ -1,7 +1,6 @@
 //! A way to read a file's bytes as text, and to get from that text back to the bytes.
 
 use std::borrow::Cow;
-use std::hash::{DefaultHasher, Hasher};
 
 use bukva::{Document, Encoding, Note, Sniffer, Span, Verdict};
 
@@ -51,52 +50,59 @@ pub(crate) fn rival_of_bom(bytes: &[u8], kind: Kind) -> Option<Encoding> {
     (kind == Kind::Text && rival.is_ascii_compatible() && rival != Encoding::UTF_8).then_some(rival)
 }
 
+/// The words that go beyond ASCII. They end only at bytes that no ASCII-compatible encoding has
+/// inside a character.
+pub(crate) fn non_ascii_words(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split(|byte| matches!(byte, 0..b'0' | b':'..b'@')).filter(|word| !word.is_ascii())
+}
+
 /// The first word that reads differently in two encodings.
 pub(crate) fn telling_word(bytes: &[u8], one: Encoding, other: Encoding) -> Option<&[u8]> {
     let differs = |word: &&[u8]| one.decode(word) != other.decode(word);
     if one.is_ascii_compatible() && other.is_ascii_compatible() {
-        let words = bytes.split(|&byte| byte < b'0' || matches!(byte, b'<' | b'>'));
-        words.filter(|word| !word.is_ascii()).find(differs)
+        non_ascii_words(bytes).find(differs)
     } else {
         Some(bytes).filter(differs)
     }
 }
 
-/// Tells whether a file still has the bytes that were read.
-pub(crate) fn fingerprint(bytes: &[u8]) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(bytes);
-    hasher.finish()
-}
-
 impl Reading {
     pub fn decode<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
-        let decode = |span: &Span| span.encoding.decode(&bytes[span.range.clone()]);
-        match &self.spans[..] {
-            [only] => decode(only),
-            spans => spans.iter().map(decode).collect::<String>().into(),
+        if let [only] = &self.spans[..] {
+            return only.encoding.decode(&bytes[only.range.clone()]);
         }
+        let mut text = String::with_capacity(bytes.len());
+        for span in &self.spans {
+            let mut decoder = span.encoding.decoder();
+            decoder.push(&bytes[span.range.clone()], &mut text);
+            decoder.finish(&mut text);
+        }
+        text.into()
     }
 
     pub fn is_utf8(&self) -> bool {
         self.spans.iter().all(|span| span.encoding == Encoding::UTF_8)
     }
 
-    /// Whether `text` encodes back to `bytes`. Some encodings have two codes for one character, or
-    /// codes that are read and never written; then the bytes must mean exactly this text.
-    pub fn reproduces(&self, bytes: &[u8], text: &str) -> bool {
-        if let [only] = &self.spans[..]
-            && only.encoding.encode(text).is_ok_and(|encoded| *encoded == bytes[only.range.clone()])
-        {
-            return true;
-        }
-        let mut meant = String::with_capacity(text.len());
-        let is_sound = |span: &Span| {
-            let mut decoder = span.encoding.decoder();
-            decoder.push(&bytes[span.range.clone()], &mut meant);
-            decoder.finish(&mut meant) == 0
+    /// Whether `bytes` mean exactly `text`, with none of them lost. Then the text encodes back to
+    /// them, or to their equivalents where an encoding has two codes for one character.
+    pub fn is_exact(&self, bytes: &[u8], text: &str) -> bool {
+        // A piece at a time, so that a large file's text is not in memory twice.
+        const PIECE: usize = 8192;
+        let (mut expected, mut piece) = (text, String::new());
+        let mut comes_next = |piece: &mut String| {
+            let rest = expected.strip_prefix(piece.as_str());
+            piece.clear();
+            rest.map(|rest| expected = rest).is_some()
         };
-        self.spans.iter().all(is_sound) && meant == text
+        let is_sound = self.spans.iter().all(|span| {
+            let mut decoder = span.encoding.decoder();
+            bytes[span.range.clone()].chunks(PIECE).all(|chunk| {
+                decoder.push(chunk, &mut piece);
+                comes_next(&mut piece)
+            }) && decoder.finish(&mut piece) == 0
+        });
+        is_sound && expected == piece
     }
 
     /// The offsets in `bytes` of ascending offsets in the decoded text.
@@ -119,5 +125,23 @@ impl Reading {
         }
         found.extend(wanted.map(|_| bytes.len()));
         found
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reading_is_exact_only_if_nothing_is_lost_or_added() {
+        let is_exact = |bytes: &[u8], text: &str| {
+            let encoding = Encoding::SHIFT_JIS;
+            let spans = vec![Span { range: 0..bytes.len(), encoding }];
+            Reading { encoding, spans }.is_exact(bytes, text)
+        };
+        assert!(is_exact(&b"a\x95\xb6".repeat(9000), &"a文".repeat(9000)));
+        assert!(!is_exact(b"a\x95\xb6", "a"));
+        assert!(!is_exact(b"a\x95\xb6", "a文b"));
+        assert!(!is_exact(b"a\x95", "a\u{fffd}"));
     }
 }

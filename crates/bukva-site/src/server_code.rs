@@ -6,6 +6,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use crate::kind::Kind;
+use crate::search::find_any_ignoring_case;
 
 /// What stands for each byte of code once it is masked. It is harmless in text, tags and URLs.
 const MASK: &str = "_";
@@ -39,26 +40,28 @@ impl ServerCode {
         let bytes = text.as_bytes();
         // After one opener with no end, there is no end for any later one.
         let (mut php_closes, mut percent_closes, mut done) = (true, true, 0);
-        for at in memchr::memchr3_iter(b'?', b'%', b'{', bytes).filter(|&at| at > 0) {
-            let start = at - 1;
-            let end = match &bytes[start..=at] {
+        for opener in find_any_ignoring_case(bytes, ["<?", "<%", "{{", "{%"]) {
+            let (start, inside) = (opener.start, opener.end);
+            let end = match &bytes[opener] {
                 _ if start < done => None,
-                b"<?" if php_closes && opens_php(&bytes[at + 1..], kind) => {
-                    let strings = code.strings.len();
-                    let end = code.read_php(bytes, at + 1);
+                b"<?" if php_closes && opens_php(&bytes[inside..], kind) => {
+                    let earlier_strings = code.strings.len();
+                    let end = code.read_php(bytes, inside);
                     php_closes = end.is_some();
                     // PHP may run to the end of its file; in plain HTML that is only a quotation.
                     let end = end.or((kind == Kind::Template).then_some(bytes.len()));
-                    code.strings.truncate(end.map_or(strings, |_| usize::MAX));
+                    if end.is_none() {
+                        code.strings.truncate(earlier_strings);
+                    }
                     end
                 }
                 b"<%" if percent_closes => {
-                    let end = past(bytes, at + 1, b"%>");
+                    let end = past(bytes, inside, b"%>");
                     percent_closes = end.is_some();
                     end
                 }
-                b"{{" => placeholder_end(bytes, at + 1, b"}}"),
-                b"{%" => placeholder_end(bytes, at + 1, b"%}"),
+                b"{{" => placeholder_end(bytes, inside, b"}}"),
+                b"{%" => placeholder_end(bytes, inside, b"%}"),
                 _ => None,
             };
             if let Some(end) = end {
@@ -101,22 +104,23 @@ impl ServerCode {
 
     /// The text with its code blanked out, byte for byte.
     pub fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        self.replace(text, |block| MASK.repeat(block.len()))
+        self.fill(text, MASK)
     }
 
     /// The text without its code: the part of the output that is always there.
     pub fn strip<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        self.replace(text, |_| String::new())
+        self.fill(text, "")
     }
 
-    fn replace<'a>(&self, text: &'a str, filler: fn(&Range<usize>) -> String) -> Cow<'a, str> {
+    /// The text with `filler` for each byte of its code.
+    pub fn fill<'a>(&self, text: &'a str, filler: &str) -> Cow<'a, str> {
         if self.blocks.is_empty() {
             return text.into();
         }
         let (mut result, mut kept) = (String::with_capacity(text.len()), 0);
         for block in &self.blocks {
             result.push_str(&text[kept..block.start]);
-            result.push_str(&filler(block));
+            result.push_str(&filler.repeat(block.len()));
             kept = block.end;
         }
         (result + &text[kept..]).into()

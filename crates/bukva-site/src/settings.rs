@@ -7,7 +7,8 @@ use glob::{MatchOptions, Pattern};
 use serde::Deserialize;
 
 use crate::error::At;
-use crate::{Error, Rule, Severity};
+use crate::kind::Kind;
+use crate::{Error, Rule, Severity, file};
 
 /// What to report.
 ///
@@ -50,14 +51,19 @@ impl Settings {
 
     /// Reads a settings file. Its patterns start from the folder that it is in.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let text = std::fs::read_to_string(path).at(path)?;
+        // Windows editors and shells save text as UTF-16, or in the local code page.
+        let bytes = file::read(path)?;
+        let text = file::decode(path, Kind::Text, &bytes)?;
         let file: SettingsFile = toml::from_str(&text).map_err(|error: toml::de::Error| {
             let line = text[..error.span().map_or(0, |span| span.start)].matches('\n').count() + 1;
             Error::refused(path, format!("line {line}: {}", error.message()))
         })?;
         let mut base = path.canonicalize().at(path)?;
         base.pop();
-        let glob = |pattern: &String| Glob::new(pattern, Some(base.clone()));
+        let glob = |pattern: &String| {
+            Glob::new(pattern, Some(base.clone()))
+                .map_err(|it| Error::refused(path, it.to_string()))
+        };
         let disabled_in = file.disable_in.into_iter().map(|(it, rules)| Ok((glob(&it)?, rules)));
         Ok(Self {
             strict: file.strict,
@@ -98,14 +104,20 @@ impl Settings {
 #[derive(Clone, Debug)]
 struct Glob {
     pattern: Pattern,
+    /// The folder that it counts from.
     base: PathBuf,
     /// Whether it also counts from the root of whatever is being checked.
     floats: bool,
 }
 
 impl Glob {
+    /// `base` is the folder of the settings file, or `None` for a pattern from the command line.
     fn new(written: &str, base: Option<PathBuf>) -> Result<Self, Error> {
         let trimmed = written.trim_end_matches('/');
+        if trimmed.is_empty() {
+            // It would match everything, and is more likely a variable that was not set.
+            return Err(Error::BadPattern(written.to_owned(), "it names no file"));
+        }
         let depth = if trimmed.contains('/') { "" } else { "**/" };
         let pattern =
             format!("{depth}{}", trimmed.trim_start_matches("./").trim_start_matches('/'));

@@ -1,21 +1,19 @@
 //! The files of a site. Hidden files belong to it; version control and whatever lies behind a
 //! symbolic link do not.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use foldhash::HashMap;
+use walkdir::{DirEntry, WalkDir};
 
-use crate::Error;
 use crate::error::At;
+use crate::file::File;
 use crate::kind::Kind;
+use crate::{Error, Settings};
 
 const VERSION_CONTROL: [&str; 7] = [".git", ".hg", ".svn", ".bzr", ".jj", "_darcs", "CVS"];
-
-/// The largest text file that is read, as each core holds a few copies of one.
-const SIZE_LIMIT: u64 = 256 << 20;
 
 /// A folder and all below it, or one file.
 pub(crate) struct Tree {
@@ -28,23 +26,19 @@ pub(crate) struct Tree {
     pub files: Vec<File>,
     /// Folders below the root, parents first. These and the links are relative to the root.
     pub folders: Vec<PathBuf>,
-    pub symlinks: Vec<PathBuf>,
+    pub symlinks: BTreeSet<PathBuf>,
+    /// Each file's place in `files`, by its relative path as it is and in lower case.
     index: HashMap<Vec<u8>, usize>,
 }
 
-/// A regular file of a site.
-pub(crate) struct File {
-    /// The path to open and to show.
-    pub path: PathBuf,
-    /// The path from the site's root.
-    pub relative: PathBuf,
-    /// The kind that its name suggests.
-    pub kind: Kind,
-}
-
 impl Tree {
-    /// Lists `path`. Folders that cannot be listed go into `failures`, and the walk goes on.
-    pub fn walk(path: &Path, failures: &mut Vec<Error>) -> Result<Self, Error> {
+    /// Lists `path`, but not the folders that `settings` exclude. Folders that cannot be listed go
+    /// into `failures`, and the walk goes on.
+    pub fn walk(
+        path: &Path,
+        settings: &Settings,
+        failures: &mut Vec<Error>,
+    ) -> Result<Self, Error> {
         let is_one_file = !fs::metadata(path).at(path)?.is_dir();
         // A file that the user names by a link is replaced where it really is.
         let real = (is_one_file && path.is_symlink()).then(|| path.canonicalize().ok()).flatten();
@@ -56,29 +50,36 @@ impl Tree {
             is_one_file,
             files: Vec::new(),
             folders: Vec::new(),
-            symlinks: Vec::new(),
-            index: HashMap::new(),
+            symlinks: BTreeSet::new(),
+            index: HashMap::default(),
         };
         if is_one_file {
             tree.add_file(path.to_owned());
         } else {
-            tree.add_descendants(failures);
+            tree.add_descendants(settings, failures);
         }
         Ok(tree)
     }
 
-    fn add_descendants(&mut self, failures: &mut Vec<Error>) {
-        let entries = WalkDir::new(&self.root).min_depth(1).sort_by_file_name().into_iter();
-        for entry in
-            entries.filter_entry(|it| !VERSION_CONTROL.iter().any(|&vcs| it.file_name() == vcs))
-        {
+    fn add_descendants(&mut self, settings: &Settings, failures: &mut Vec<Error>) {
+        let (root, real_root) = (self.root.clone(), self.real_root.clone());
+        let is_skipped = |entry: &DirEntry| {
+            let is_excluded = |relative| settings.excludes(&real_root, relative);
+            VERSION_CONTROL.iter().any(|&name| entry.file_name() == name)
+                || entry.file_type().is_dir()
+                    && entry.path().strip_prefix(&root).is_ok_and(is_excluded)
+        };
+        // Siblings' paths sort as their names do, and need no parsing to compare.
+        let entries = WalkDir::new(&root).min_depth(1);
+        let entries = entries.sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
+        for entry in entries.into_iter().filter_entry(|it| !is_skipped(it)) {
             match entry {
                 Ok(entry) if entry.file_type().is_file() => self.add_file(entry.into_path()),
                 Ok(entry) if entry.file_type().is_dir() => {
                     self.folders.push(self.relative(entry.path()));
                 }
                 Ok(entry) if entry.path_is_symlink() => {
-                    self.symlinks.push(self.relative(entry.path()));
+                    self.symlinks.insert(self.relative(entry.path()));
                 }
                 // Sockets, pipes and devices are no part of a site.
                 Ok(_) => {}
@@ -110,7 +111,7 @@ impl Tree {
             self.index.get(key).or_else(|| self.index.get(&key.to_ascii_lowercase())).copied()
         };
         listed(relative).or_else(|| {
-            self.symlinks.iter().find(|link| relative.starts_with(link))?;
+            relative.ancestors().find(|&it| self.symlinks.contains(it))?;
             listed(&self.follow(relative)?)
         })
     }
@@ -120,53 +121,4 @@ impl Tree {
         let real = self.real_root.join(relative).canonicalize().ok()?;
         Some(real.strip_prefix(&self.real_root).ok()?.to_owned())
     }
-}
-
-impl File {
-    /// The file's kind and bytes, unless it is binary.
-    pub fn read_text(&self) -> Result<Option<(Kind, Vec<u8>)>, Error> {
-        if self.kind == Kind::Binary {
-            return Ok(None);
-        }
-        let path = &self.path;
-        let file = fs::File::open(path).at(path)?;
-        let (mut kind, mut bytes) = (self.kind, Vec::new());
-        if kind == Kind::Unknown {
-            (&file).take(Kind::SAMPLE as u64).read_to_end(&mut bytes).at(path)?;
-            kind = Kind::of_content(&bytes);
-        }
-        if kind == Kind::Binary {
-            return Ok(None);
-        }
-        let size = file.metadata().at(path)?.len();
-        check_size(size).at(path)?;
-        bytes.reserve(size as usize);
-        (&file).take(SIZE_LIMIT + 1).read_to_end(&mut bytes).at(path)?;
-        check_size(bytes.len() as u64).at(path)?;
-        Ok(Some((kind, bytes)))
-    }
-
-    /// The path as reports show it.
-    pub fn shown(&self) -> String {
-        shown(&self.path)
-    }
-}
-
-/// Reads all of a document that is not a file, within the limit on size that files have.
-pub fn read_document(source: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    source.take(SIZE_LIMIT + 1).read_to_end(&mut bytes)?;
-    check_size(bytes.len() as u64).map(|()| bytes)
-}
-
-fn check_size(size: u64) -> io::Result<()> {
-    let refusal = || format!("over the limit of {} MiB for a text file", SIZE_LIMIT >> 20);
-    if size > SIZE_LIMIT { Err(io::Error::other(refusal())) } else { Ok(()) }
-}
-
-/// A path as reports show it: without a leading `./`, and with `\xNN` for bytes that are not UTF-8.
-pub(crate) fn shown(path: &Path) -> String {
-    let bytes = path.strip_prefix(".").unwrap_or(path).as_os_str().as_encoded_bytes();
-    let chunks = bytes.utf8_chunks();
-    chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }

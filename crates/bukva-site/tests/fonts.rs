@@ -219,3 +219,19 @@ fn a_corrupt_font_is_one_finding_and_the_rest_go_on() {
     assert_eq!(messages(&coverage, Rule::UnreadableFont), ["the font is cut short"]);
     assert_eq!(missing(&coverage), "Ж");
 }
+
+#[test]
+fn a_gap_is_reported_for_the_pages_that_its_rule_is_on_in() {
+    let settings = b"[disable-in]\n'a.html' = ['missing-glyph']";
+    let files = site(&[
+        ("bukva.toml", settings),
+        ("a.html", "<p>虫虫".as_bytes()),
+        ("b.html", "<p>虫".as_bytes()),
+    ]);
+    let options = Options { fonts: vec![font("DejaVuSans")], each: false };
+    let settings = Settings::discover(files.path()).unwrap();
+    let findings = fonts::check(&[&files], &options, &settings, &|_, _, _| ()).report.findings;
+    let summary: Vec<_> =
+        findings.iter().map(|it| (it.path.ends_with("b.html"), it.count)).collect();
+    assert_eq!(summary, [(true, 1)]);
+}

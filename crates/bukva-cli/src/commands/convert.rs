@@ -121,13 +121,16 @@ fn filter(args: &Args, converter: &Converter) -> anyhow::Result<Exit> {
         !writes_files,
         "name a folder or a file; standard input is converted to standard output"
     );
-    let (new, report) =
-        converter.convert_bytes("-", &bukva_site::read_document(io::stdin().lock())?);
-    if io::stdout().is_terminal() {
-        TextOutput::new().write(&String::from_utf8_lossy(&new))?;
+    let old = bukva_site::read_document(io::stdin().lock())?;
+    let report = if io::stdout().is_terminal() {
+        let mut new = Vec::new();
+        let report = converter.convert_bytes("-", &old, &mut new)?;
+        TextOutput::new().write(&String::from_utf8_lossy(&new)).map(|()| report)?
     } else {
-        io::stdout().write_all(&new).and_then(|()| io::stdout().flush())?;
-    }
+        let mut out = BufWriter::new(io::stdout().lock());
+        let report = converter.convert_bytes("-", &old, &mut out)?;
+        out.flush().map(|()| report)?
+    };
     Ok(report::write(&report, args.format, anstream::stderr().lock(), false)?)
 }
 

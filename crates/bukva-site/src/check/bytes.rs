@@ -7,12 +7,17 @@ use bukva::{Encoding, Source, Span, Verdict};
 use super::document::{Document, Sink};
 use crate::Rule;
 use crate::edit::Edit;
+use crate::finding::start_of;
 use crate::kind::Kind;
 use crate::outline::{Form, Role};
 use crate::reading::{disguised_encoding, is_firm, telling_word};
+use crate::search::first_non_ascii;
 
 /// The longest span of another encoding that is a stray, and not a passage.
 const LONGEST_STRAY: usize = 3;
+
+/// A meta that is added before this offset ends well within the 1024 bytes that browsers scan.
+const LATEST_SLOT: usize = 512;
 
 pub(super) fn check(document: &Document, sink: &mut Sink) {
     check_told(document, sink);
@@ -32,7 +37,7 @@ pub(super) fn check(document: &Document, sink: &mut Sink) {
             || !text.is_ascii()
             || verdict.encoding.is_utf16())
     {
-        let place = label_span(document, verdict.source).or_else(|| document.first_non_ascii());
+        let place = label_span(document, verdict.source).or_else(|| first_non_ascii(document.text));
         sink.add(
             Rule::LegacyEncoding,
             place.unwrap_or(0..0),
@@ -87,7 +92,8 @@ fn check_told(document: &Document, sink: &mut Sink) {
         Source::Default => "XML that declares nothing is",
         _ => "the file declares",
     };
-    let place = label_span(document, source).or_else(|| document.first_non_ascii()).unwrap_or(0..0);
+    let place =
+        label_span(document, source).or_else(|| first_non_ascii(document.text)).unwrap_or(0..0);
     sink.add(
         Rule::WrongDeclaration,
         place,
@@ -105,7 +111,7 @@ pub(super) fn misreading(bytes: &[u8], told: Encoding, actual: Encoding) -> Opti
     const LONGEST_SAMPLE: usize = 24;
     let sample = |encoding: Encoding, word: &[u8]| {
         let start = &word[..word.len().min(4 * LONGEST_SAMPLE)];
-        encoding.decode(start).chars().take(LONGEST_SAMPLE).collect::<String>()
+        start_of(&encoding.decode(start), LONGEST_SAMPLE).to_owned()
     };
     let word = telling_word(bytes, told, actual)?;
     Some(format!("visitors see `{}` for `{}`", sample(told, word), sample(actual, word)))
@@ -121,10 +127,10 @@ fn check_undeclared(document: &Document, sink: &mut Sink) {
     let has_dependants = !outline.forms.is_empty()
         || outline.links.iter().any(|link| link.role != Role::Page)
         || outline.urls.iter().any(|url| document.text[url.span.clone()].contains("&#"));
-    let fix =
-        outline.meta_slots.last().filter(|&&slot| slot < 512 && outline.declarations.is_empty());
-    let fix = fix.map(|&slot| Edit::insert(slot, outline.utf8_meta()));
-    match document.first_non_ascii() {
+    let is_free = |slot: &&usize| **slot < LATEST_SLOT && outline.declarations.is_empty();
+    let slot = outline.meta_slots.last().filter(is_free);
+    let fix = slot.map(|&slot| Edit::insert(slot, outline.utf8_meta()));
+    match first_non_ascii(document.text) {
         None if is_served_text => {}
         None => sink.add_with_fix(
             Rule::UndeclaredAscii,

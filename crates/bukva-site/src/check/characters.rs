@@ -9,29 +9,27 @@ pub(super) fn check(document: &Document, sink: &mut Sink) {
     if document.origin.kind.is_plain() {
         return;
     }
-    const BLOCK: usize = 64;
     let text = document.masked;
-    // A whole block at once, with no early exit, so that the compiler uses vector registers.
-    let blocks = text.as_bytes().chunks(BLOCK).enumerate();
-    for (index, block) in
-        blocks.filter(|(_, block)| block.iter().fold(false, |any, &byte| any | may_start_odd(byte)))
-    {
-        for (at, _) in (index * BLOCK..).zip(block).filter(|(_, byte)| may_start_odd(**byte)) {
-            let Some(character) = text[at..].chars().next() else { continue };
-            let Some((rule, what)) = classify(character, document) else { continue };
-            let scripts = &document.outline.scripts;
-            let in_script = scripts
-                .get(scripts.partition_point(|it| it.end <= at))
-                .is_some_and(|it| it.contains(&at));
-            if !in_script || rule == Rule::ControlCharacter {
-                sink.add(
-                    rule,
-                    at..at + character.len_utf8(),
-                    format_args!("U+{:04X} {what}", u32::from(character)),
-                );
-            }
+    for at in suspects(text.as_bytes()) {
+        let Some(character) = text[at..].chars().next() else { continue };
+        let Some((rule, what)) = classify(character, document) else { continue };
+        let scripts = &document.outline.scripts;
+        let script = scripts.get(scripts.partition_point(|it| it.end <= at));
+        if rule == Rule::ControlCharacter || !script.is_some_and(|it| it.contains(&at)) {
+            let message = format_args!("U+{:04X} {what}", u32::from(character));
+            sink.add(rule, at..at + character.len_utf8(), message);
         }
     }
+}
+
+/// The offsets of the characters whose first byte could be that of an odd one.
+fn suspects(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    const BLOCK: usize = 64;
+    // With no early exit, here or in `may_start_odd`, the compiler tests a block in vector registers.
+    let has_any = |block: &[u8]| block.iter().fold(false, |any, &byte| any | may_start_odd(byte));
+    let blocks = (0..).step_by(BLOCK).zip(bytes.chunks(BLOCK)).filter(move |it| has_any(it.1));
+    let offsets = blocks.flat_map(|(start, block)| start..start + block.len());
+    offsets.filter(|&at| may_start_odd(bytes[at]))
 }
 
 fn may_start_odd(byte: u8) -> bool {

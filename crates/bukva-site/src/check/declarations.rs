@@ -6,10 +6,12 @@ use bukva::charref::{Context, unescape};
 use bukva::{Encoding, Source};
 
 use super::document::{Document, Sink};
+use super::labels;
 use crate::Rule;
 use crate::edit::Edit;
-use crate::kind::{Kind, contains_ignoring_case};
-use crate::outline::{Declaration, Form, Outline, Role, meant_by};
+use crate::kind::Kind;
+use crate::outline::{Declaration, Form, Outline, Role};
+use crate::search::contains_ignoring_case;
 
 /// A declaration must end within this many bytes.
 const WINDOW: usize = 1024;
@@ -20,7 +22,7 @@ pub(super) fn check(document: &Document, sink: &mut Sink) {
         outline.declarations.iter().filter(|it| !outline.is_computed(it)).collect();
     for declaration in &written {
         let label = unescape(&text[declaration.label.clone()], Context::Attribute);
-        check_label(&label, "the label", Some(declaration.label.clone()), document, sink);
+        labels::check(&label, "the label", Some(declaration.label.clone()), document, sink);
         check_form(declaration, document, sink);
     }
     // A template may well choose between several.
@@ -30,67 +32,6 @@ pub(super) fn check(document: &Document, sink: &mut Sink) {
     }
     check_visibility(document, sink);
     check_attributes(document, sink);
-}
-
-/// `place` is where the label is in the text, if it is.
-pub(super) fn check_label(
-    label: &str,
-    subject: &str,
-    place: Option<Range<usize>>,
-    document: &Document,
-    sink: &mut Sink,
-) {
-    let span = place.clone().unwrap_or(0..0);
-    let label_shown: String = label.chars().take(40).collect();
-    let subject = format!("{subject} `{label_shown}`");
-    match (Encoding::for_label(label), meant_by(label)) {
-        (Some(Encoding::REPLACEMENT), _) => {
-            sink.add(
-                Rule::ProhibitedEncoding,
-                span,
-                format_args!(
-                    "{subject} is prohibited; visitors see one `\u{fffd}` for the whole file"
-                ),
-            );
-        }
-        (None, Some(meant)) if meant.is_prohibited() => {
-            sink.add(Rule::ProhibitedEncoding, span, format_args!("{subject} is prohibited; browsers ignore it, and programs that obey it can be shown hidden markup"));
-        }
-        (None, Some(meant)) if Encoding::for_label(meant.name()).is_some() => {
-            sink.add(
-                Rule::UnknownLabel,
-                span,
-                format_args!("browsers do not know {subject}, and ignore it; they know `{meant}`"),
-            );
-        }
-        (None, _) => sink.add(
-            Rule::UnknownLabel,
-            span,
-            format_args!("browsers do not know {subject}, and ignore it"),
-        ),
-        (Some(encoding), _) if encoding.is_utf16() => {
-            let may_name_it = place.is_none() || document.origin.kind == Kind::Xml;
-            if !(may_name_it
-                && document.verdict.encoding.is_utf16()
-                && label.eq_ignore_ascii_case("utf-16"))
-            {
-                sink.add(Rule::Utf16Label, span, format_args!("{subject} names UTF-16"));
-            }
-        }
-        (Some(encoding), _) if label.eq_ignore_ascii_case(encoding.name()) => {}
-        (Some(Encoding::UTF_8), _) => {
-            let fix = place.map(|place| Edit::replace(place, "utf-8"));
-            sink.add_with_fix(
-                Rule::NonstandardLabel,
-                span,
-                format_args!("{subject} is not spelt `utf-8`"),
-                fix,
-            );
-        }
-        (Some(encoding), _) => {
-            sink.add(Rule::LabelAlias, span, format_args!("browsers take {subject} for {encoding}"))
-        }
-    }
 }
 
 fn check_form(declaration: &Declaration, document: &Document, sink: &mut Sink) {
@@ -137,10 +78,11 @@ fn check_metas(written: &[&Declaration], document: &Document, sink: &mut Sink) {
     let mut metas = written.iter().filter(|it| it.is_meta() && document.origin.kind != Kind::Xml);
     let Some(first) = metas.next() else { return };
     let is_heeded = |source| document.claims.iter().any(|it| it.source == source && it.valid);
+    let declared = first.encoding(document.text);
     for later in metas {
         let is_redundant = is_heeded(Source::Meta)
             && !first.is_misplaced
-            && later.encoding(document.text) == first.encoding(document.text);
+            && later.encoding(document.text) == declared;
         let fix = is_redundant.then(|| Edit::replace(later.span.clone(), ""));
         sink.add_with_fix(
             Rule::DuplicateDeclaration,

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use bukva::Encoding;
-use bukva::charref::{Context, references, unescape};
+use bukva::charref::{Context, Reference, references, unescape};
 use bukva::html::Tag;
 
 use super::document::{Document, Sink};
 use crate::Rule;
 use crate::bidi::{HebrewOrder, is_right_to_left, unless_logical_hebrew};
-use crate::kind::find_ignoring_case;
+use crate::search::find_ignoring_case;
 
 /// Elements that do not end a paragraph, so that a bidi control reaches across their tags.
 #[rustfmt::skip]
@@ -37,9 +37,11 @@ impl<'a> Direction<'a> {
     pub fn new(text: &'a str) -> Self {
         // These bytes lead the UTF-8 of Hebrew's and Arabic's letters.
         let has_letters = memchr::memchr3(0xd7, 0xd8, 0xd9, text.as_bytes()).is_some();
+        let is_letter =
+            |it: Reference| it.value().is_some_and(|it| it.starts_with(is_right_to_left));
         Self {
             text,
-            may_be_right_to_left: has_letters || text.contains("&#"),
+            may_be_right_to_left: has_letters || references(text, Context::Text).any(is_letter),
             letters: 0,
             right_to_left: 0,
             first_right_to_left: None,
@@ -97,16 +99,10 @@ impl<'a> Direction<'a> {
             let is_isolate = |it: char| it >= '\u{2066}';
             match control {
                 '\u{202c}' | '\u{2069}' => {
-                    if self
-                        .open
-                        .pop_if(|(open, _)| is_isolate(*open) == is_isolate(control))
-                        .is_none()
-                    {
-                        sink.add(
-                            Rule::UnbalancedBidi,
-                            span,
-                            format_args!("U+{:04X} closes nothing", u32::from(control)),
-                        );
+                    let closed = self.open.pop_if(|open| is_isolate(open.0) == is_isolate(control));
+                    if closed.is_none() {
+                        let message = format_args!("U+{:04X} closes nothing", u32::from(control));
+                        sink.add(Rule::UnbalancedBidi, span, message);
                     }
                 }
                 _ => self.open.push((control, span)),
@@ -146,7 +142,8 @@ impl<'a> Direction<'a> {
             && document.is_whole_page()
             && !is_set_in_css(self.text)
         {
-            let message = "the page is right-to-left text, and sets no direction; lines start at the left, and punctuation is misplaced";
+            let message = "the page is right-to-left text, and sets no direction; lines start at \
+                           the left, and punctuation is misplaced";
             sink.add(Rule::MissingDirection, first, message);
         }
     }

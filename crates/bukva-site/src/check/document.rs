@@ -8,10 +8,11 @@ use bukva::{Claim, Encoding, Sniffer, Verdict};
 use super::{bytes, characters, declarations, direction, header, prose};
 use crate::css::{self, Comments};
 use crate::edit::Edit;
+use crate::file::Fingerprint;
 use crate::finding::Findings;
 use crate::kind::Kind;
 use crate::outline::{Outline, Role};
-use crate::reading::{Reading, fingerprint, rival_of_bom, survey};
+use crate::reading::{Reading, rival_of_bom, survey};
 use crate::{Finding, Rule, Severity};
 
 /// What is known of a document besides its bytes.
@@ -50,11 +51,6 @@ impl Document<'_> {
         is_served_page && (self.outline.opens_page || self.outline.has_page_part)
             || self.outline.is_finished_page(self.text, self.origin.kind)
     }
-
-    pub fn first_non_ascii(&self) -> Option<Range<usize>> {
-        let at = self.text.bytes().position(|byte| !byte.is_ascii())?;
-        Some(at..at + 1)
-    }
 }
 
 /// Where the rules put what they find.
@@ -88,6 +84,7 @@ pub(super) struct Edge {
     pub target: Option<usize>,
     pub role: Role,
     pub is_style_sheet: bool,
+    pub has_integrity: bool,
     pub charset: Option<Encoding>,
 }
 
@@ -96,7 +93,8 @@ pub(super) struct Checked {
     pub findings: Vec<Finding>,
     pub fixes: Vec<(Rule, Edit)>,
     pub reading: Reading,
-    pub fingerprint: u64,
+    /// Of the bytes that the fixes are for, if there are any.
+    pub fingerprint: Option<Fingerprint>,
     /// The encoding that browsers are told.
     pub told: Option<Encoding>,
     pub has_live_text: bool,
@@ -121,6 +119,7 @@ pub(super) fn inspect(
         Err(error) => return Some(prohibited(&origin, &error)),
     };
     let mut outline = Outline::read(&decoded.text, kind);
+    // With no real header, one that the file's own PHP sends stands for it.
     if let Some(sent) =
         outline.declared_by_code(&decoded.text).filter(|_| origin.content_types.is_empty())
     {
@@ -164,7 +163,7 @@ pub(super) fn inspect(
     }
     Some(Checked {
         findings,
-        fingerprint: if sink.fixes.is_empty() { 0 } else { fingerprint(bytes) },
+        fingerprint: (!sink.fixes.is_empty()).then(|| Fingerprint::of(bytes)),
         fixes: sink.fixes,
         told: document.told().and_then(|claim| claim.encoding),
         has_live_text,
@@ -187,7 +186,7 @@ fn prohibited(origin: &Origin, error: &bukva::Error) -> Checked {
         findings: Vec::from_iter((origin.wants)(finding.rule).then_some(finding)),
         fixes: Vec::new(),
         reading: Reading { encoding: Encoding::REPLACEMENT, spans: Vec::new() },
-        fingerprint: 0,
+        fingerprint: None,
         told: None,
         has_live_text: false,
         sets_direction: false,

@@ -5,16 +5,15 @@ use std::path::Path;
 use super::document::Checked;
 use crate::Error;
 use crate::edit::{self, Edit};
-use crate::error::At;
-use crate::reading::fingerprint;
+use crate::file::read_unchanged;
 use crate::replace::replace;
 
 /// Says whether the file was changed.
 pub(super) fn apply(path: &Path, checked: &Checked) -> Result<bool, Error> {
-    let old = std::fs::read(path).at(path)?;
-    if fingerprint(&old) != checked.fingerprint {
-        return Err(Error::refused(path, "it changed while it was being checked"));
-    }
+    let Some(fingerprint) = checked.fingerprint.filter(|_| !checked.fixes.is_empty()) else {
+        return Ok(false);
+    };
+    let old = read_unchanged(path, fingerprint)?;
     fixed(&old, checked).map_or(Ok(false), |new| replace(path, &new).map(|()| true))
 }
 

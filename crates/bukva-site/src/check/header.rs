@@ -2,10 +2,10 @@
 
 use bukva::Source;
 
-use super::declarations::check_label;
 use super::document::{Document, Sink};
+use super::labels;
 use crate::Rule;
-use crate::kind::find_ignoring_case;
+use crate::search::find_ignoring_case;
 
 pub(super) fn check(document: &Document, sink: &mut Sink) {
     for value in document.origin.content_types {
@@ -21,7 +21,7 @@ pub(super) fn check(document: &Document, sink: &mut Sink) {
     }
     let claim = document.claims.iter().find(|claim| claim.source == Source::Header);
     if let Some(claim) = claim.filter(|_| !document.origin.content_types.is_empty()) {
-        check_label(&claim.label, "the header's label", None, document, sink);
+        labels::check(&claim.label, "the header's label", None, document, sink);
     }
 }
 

@@ -9,7 +9,10 @@ mod direction;
 mod document;
 mod fix;
 mod header;
+mod labels;
+mod mojibake;
 mod prose;
+mod references;
 mod site;
 
 use std::path::Path;
@@ -54,15 +57,13 @@ impl Checker {
     /// Checks a file, or a folder and all below it. `.htaccess` files stand for the server.
     pub fn check_path(&self, path: &Path, progress: Progress) -> Result<Report, Error> {
         let mut report = Report::default();
-        let tree = Tree::walk(path, &mut report.failures)?;
+        let tree = Tree::walk(path, &self.settings, &mut report.failures)?;
         let site = site::Site { settings: &self.settings, server: Server::read(&tree), tree };
         let mut checked = site.check(progress);
         if self.fix {
             let fixed =
-                parallel::map("fixing", progress, &checked, |index, checked| match checked {
-                    Ok(Some(checked)) if !checked.fixes.is_empty() => {
-                        fix::apply(&site.tree.files[index].path, checked)
-                    }
+                parallel::map("fixing", progress, &checked, |index, outcome| match outcome {
+                    Ok(Some(checked)) => fix::apply(&site.tree.files[index].path, checked),
                     _ => Ok(false),
                 });
             report.fixed = fixed.iter().flatten().filter(|&&it| it).count();

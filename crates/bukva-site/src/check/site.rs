@@ -1,15 +1,17 @@
 //! Checks the files of a tree, each alone and then against those that it loads.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use bukva::Encoding;
 
 use super::bytes::{misreading, refutes};
 use super::document::{Checked, Edge, Origin, inspect};
+use crate::file::File;
 use crate::htaccess::Server;
 use crate::kind::Kind;
 use crate::outline::{Outline, Role};
-use crate::tree::{File, Tree};
+use crate::search::first_non_ascii;
+use crate::tree::Tree;
 use crate::{Error, Finding, Progress, Rule, Settings, parallel};
 
 pub(super) struct Site<'a> {
@@ -28,6 +30,9 @@ impl Site<'_> {
             parallel::map("checking", progress, &self.tree.files, |_, file| self.check_file(file));
         let checked: Vec<_> = outcomes.iter().map(|it| it.as_ref().ok()?.as_ref()).collect();
         let (excused, offers) = (excuses(&checked), offers(&checked));
+        let edges = present(&checked).flat_map(|(_, page)| &page.links);
+        let hashed: Vec<_> =
+            edges.filter(|it| it.has_integrity).filter_map(|it| it.target).collect();
         let inherited =
             parallel::map("comparing", progress, &offers, |_, &((heir, offered), page)| {
                 self.check_inheritance(&self.tree.files[heir], offered, &self.tree.files[page])
@@ -44,29 +49,31 @@ impl Site<'_> {
                 checked.fixes.retain(|fix| fix.0 != rule);
             }
         }
+        // Browsers refuse a file whose bytes no longer match its tag's `integrity`.
+        for index in hashed {
+            if let Ok(Some(checked)) = &mut outcomes[index] {
+                checked.fixes.clear();
+                checked.findings.iter_mut().for_each(|finding| finding.fixable = false);
+            }
+        }
         outcomes
     }
 
     fn check_file(&self, file: &File) -> Outcome {
-        let (root, is_checked) = (&self.tree.real_root, |kind: Kind| {
-            kind.is_markup() || kind.is_plain() || kind == Kind::Css
-        });
-        if self.settings.excludes(root, &file.relative)
-            || !is_checked(file.kind) && file.kind != Kind::Unknown
-        {
+        let root = &self.tree.real_root;
+        if self.settings.excludes(root, &file.relative) {
             return Ok(None);
         }
-        // Whatever else has no telling name may be any program's data.
-        let is_wanted = |kind: Kind| {
-            file.kind != Kind::Unknown
-                || kind.is_markup() && kind != Kind::Program
-                || self.tree.is_one_file
+        let is_checked = |kind: Kind| match file.kind {
+            // Whatever else has no telling name may be any program's data.
+            Kind::Unknown => self.tree.is_one_file || kind.is_markup() && kind != Kind::Program,
+            _ => kind.is_markup() || kind.is_plain() || kind == Kind::Css,
         };
-        let Some((kind, bytes)) = file.read_text()?.filter(|it| is_wanted(it.0)) else {
-            return Ok(None);
-        };
-        let is_typed = kind != Kind::Text || Kind::is_shown_as_text(&file.relative);
-        let served = self.server.encoding_for(&file.relative, kind).filter(|_| is_typed);
+        let Some((kind, bytes)) = file.read_text(is_checked)? else { return Ok(None) };
+        let takes_default = kind != Kind::Text || Kind::is_shown_as_text(&file.relative);
+        let directive = self.server.directive_for(&file.relative, kind);
+        let served =
+            directive.filter(|it| takes_default || !it.is_default()).and_then(|it| it.told);
         let origin = Origin {
             name: &file.shown(),
             kind,
@@ -80,7 +87,8 @@ impl Site<'_> {
                 target: outline.target(link, text, &file.relative, &self.tree),
                 role: link.role,
                 is_style_sheet: link.is_style_sheet,
-                charset: link.charset.clone().and_then(|span| Encoding::for_label(&text[span])),
+                has_integrity: link.has_integrity,
+                charset: link.named_encoding(text),
             });
             edges.collect()
         };
@@ -92,7 +100,7 @@ impl Site<'_> {
         self.settings
             .reports(Rule::InheritedEncoding, &self.tree.real_root, &heir.relative)
             .then_some(())?;
-        let (kind, bytes) = heir.read_text().ok()??;
+        let (kind, bytes) = heir.read_text(|_| true).ok()??;
         let document = kind.sniffer(Some(offered)).decode(&bytes).ok()?;
         let actual = document.verdict.encoding;
         let effect = misreading(&bytes, offered, actual)
@@ -101,30 +109,30 @@ impl Site<'_> {
             "{} has this read as {offered}, but the bytes are {actual}; {effect}",
             page.shown()
         );
-        let at = document.text.find(|it: char| !it.is_ascii())?;
-        Some(
-            Finding::new(Rule::InheritedEncoding, &heir.shown(), message)
-                .at(&document.text, at..at + 1),
-        )
+        let finding = Finding::new(Rule::InheritedEncoding, &heir.shown(), message);
+        Some(finding.at(&document.text, first_non_ascii(&document.text)?))
     }
+}
+
+/// The files that were checked, with their indices.
+fn present<'a>(checked: &[Option<&'a Checked>]) -> impl Iterator<Item = (usize, &'a Checked)> {
+    checked.iter().enumerate().filter_map(|(index, file)| Some((index, (*file)?)))
 }
 
 /// Each file that is offered an encoding other than its own, with the first page that offers it.
 fn offers(checked: &[Option<&Checked>]) -> Vec<((usize, Encoding), usize)> {
     let mut offers = BTreeMap::new();
-    for (page, checked_page) in
-        checked.iter().enumerate().filter_map(|(index, it)| Some((index, (*it)?)))
-    {
-        for edge in checked_page.links.iter().filter(|edge| edge.role != Role::Frame) {
-            let (Some(target), Some(offered)) = (edge.target, edge.charset.or(checked_page.told))
-            else {
+    for (index, page) in present(checked) {
+        for edge in page.links.iter().filter(|edge| edge.role != Role::Frame) {
+            let Some((target, offered)) = edge.target.zip(edge.charset.or(page.told)) else {
                 continue;
             };
-            let inherits = |heir: &Checked| heir.told.is_none() || edge.role == Role::Include;
-            if checked[target].is_some_and(|it| {
-                inherits(it) && it.has_live_text && it.reading.encoding != offered
-            }) {
-                offers.entry((target, offered)).or_insert(page);
+            let is_garbled = |heir: &Checked| {
+                let inherits = heir.told.is_none() || edge.role == Role::Include;
+                inherits && heir.has_live_text && heir.reading.encoding != offered
+            };
+            if checked[target].is_some_and(is_garbled) {
+                offers.entry((target, offered)).or_insert(index);
             }
         }
     }
@@ -133,39 +141,30 @@ fn offers(checked: &[Option<&Checked>]) -> Vec<((usize, Encoding), usize)> {
 
 /// The findings that a file's place in the site shows to be false alarms.
 fn excuses(checked: &[Option<&Checked>]) -> Vec<(usize, Rule)> {
-    let mut excused = Vec::new();
-    for (index, page) in checked.iter().enumerate().filter_map(|(index, it)| Some((index, (*it)?)))
-    {
-        for include in page
-            .links
-            .iter()
-            .filter(|edge| edge.role == Role::Include)
-            .filter_map(|edge| edge.target)
-        {
-            excused.extend(
-                [Rule::MissingDeclaration, Rule::UndeclaredAscii, Rule::MissingDirection]
-                    .map(|rule| (include, rule)),
-            );
-        }
-        if page.findings.iter().any(|it| it.rule == Rule::MissingDirection)
-            && sheets_may_set_direction(page, checked)
-        {
-            excused.push((index, Rule::MissingDirection));
-        }
-    }
-    excused
+    const FOR_WHOLE_PAGES: [Rule; 3] =
+        [Rule::MissingDeclaration, Rule::UndeclaredAscii, Rule::MissingDirection];
+    let edges = present(checked).flat_map(|(_, page)| &page.links);
+    let includes = edges.filter(|edge| edge.role == Role::Include).filter_map(|edge| edge.target);
+    let styled = styled_for_direction(checked).into_iter().map(|it| (it, Rule::MissingDirection));
+    includes.flat_map(|index| FOR_WHOLE_PAGES.map(|rule| (index, rule))).chain(styled).collect()
 }
 
-fn sheets_may_set_direction(page: &Checked, checked: &[Option<&Checked>]) -> bool {
-    let (mut pending, mut seen) = (vec![page], HashSet::new());
-    while let Some(file) = pending.pop() {
-        for edge in file.links.iter().filter(|edge| edge.is_style_sheet && seen.insert(edge.target))
-        {
-            match edge.target.and_then(|target| checked[target]) {
-                Some(sheet) if !sheet.sets_direction => pending.push(sheet),
-                _ => return true,
+/// The files that load, through any chain of imports, a style sheet that sets the direction or one
+/// that we cannot read.
+fn styled_for_direction(checked: &[Option<&Checked>]) -> Vec<usize> {
+    let (mut loaders, mut pending) = (vec![Vec::new(); checked.len()], Vec::new());
+    for (index, file) in present(checked) {
+        for edge in file.links.iter().filter(|edge| edge.is_style_sheet) {
+            match edge.target.filter(|&it| checked[it].is_some_and(|sheet| !sheet.sets_direction)) {
+                Some(sheet) => loaders[sheet].push(index),
+                None => pending.push(index),
             }
         }
     }
-    false
+    let mut styled = Vec::new();
+    while let Some(index) = pending.pop() {
+        styled.push(index);
+        pending.append(&mut loaders[index]);
+    }
+    styled
 }

@@ -1,23 +1,28 @@
 //! New `.htaccess` files: UTF-8 for the site, and the old encoding for whatever stays in it.
 
-use std::collections::{BTreeMap, HashMap};
-use std::ffi::OsStr;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use bukva::Encoding;
 
-use super::advice::legacy_names;
-use super::judge::judge;
+use super::judge::{Evidence, judge};
+use super::named::legacy_names;
 use super::site::{Site, Slot};
 use crate::edit::{self, Edit};
+use crate::file::shown;
 use crate::finding::Findings;
 use crate::htaccess::{self, Directive, FILE_NAME};
 use crate::kind::Kind;
-use crate::tree::shown;
 use crate::{Finding, Rule};
 
 const HEADING: &str = "# Added by bukva convert, so that this file is read in its own encoding.";
+
+const KEPT_BYTES: &str = "its bytes that are not UTF-8 are kept, as rules may match them";
+const LINKED_FOLDER: &str =
+    "this link leads to a folder outside the site, whose pages will be served as UTF-8";
+const LINKED_SETTINGS: &str = "this is a link, so the old charset could not be kept for the files \
+                               beside it that are left alone";
 
 /// A file that the server names a charset for.
 struct Served<'a> {
@@ -42,15 +47,17 @@ pub(super) fn rewrite(site: &Site, advice: &mut Vec<Finding>) -> BTreeMap<PathBu
         *serves_free.entry(std::ptr::from_ref(file.directive)).or_default() |= !file.is_held;
     }
     let changes = |directive: &Directive| {
-        directive.encoding.is_some_and(|it| it != Encoding::UTF_8)
+        directive.is_legacy()
             && editable_folder(site, directive).is_some()
             && serves_free.get(&std::ptr::from_ref(directive)).copied().unwrap_or(true)
     };
+    let warn = |relative: &Path, message| {
+        Finding::new(Rule::ServerCharset, &shown(&site.tree.root.join(relative)), message)
+    };
 
     let mut edits = BTreeMap::<&Path, Vec<Edit>>::new();
-    for directive in
-        site.server.files.values().flat_map(|file| &file.directives).filter(|it| changes(it))
-    {
+    let directives = site.server.files.values().flat_map(|file| &file.directives);
+    for directive in directives.filter(|it| changes(it)) {
         let folder = editable_folder(site, directive).unwrap_or(Path::new(""));
         edits.entry(folder).or_default().push(Edit::replace(directive.label.clone(), "utf-8"));
     }
@@ -59,63 +66,53 @@ pub(super) fn rewrite(site: &Site, advice: &mut Vec<Finding>) -> BTreeMap<PathBu
         advice.extend(unknown_directives(site, folder, &file.shown()));
         match convert_comments(site, folder) {
             Some(comments) => edits.entry(folder).or_default().extend(comments),
-            None => advice.push(Finding::new(
-                Rule::ServerCharset,
-                &file.shown(),
-                "its bytes that are not UTF-8 are kept, as rules may match them",
-            )),
+            None => advice.push(warn(&file.relative, KEPT_BYTES)),
+        }
+    }
+    for (folder, sections) in sections(site, &served, changes) {
+        edits.entry(folder).or_default().push(append(old_bytes(site, folder), &sections));
+    }
+    for link in &site.tree.symlinks {
+        let leads_out = site.tree.follow(link).is_none() && site.tree.root.join(link).is_dir();
+        let directive = site.server.directive_for(&link.join("index.html"), Kind::Html);
+        if leads_out && directive.is_some_and(changes) {
+            advice.push(warn(link, LINKED_FOLDER));
         }
     }
 
-    // A `<Files>` section reaches into subfolders, so namesakes there need sections of their own.
-    let mut pinned = HashMap::<&OsStr, Vec<&Path>>::new();
-    for file in served.iter().filter(|file| file.is_held && changes(file.directive)) {
-        pinned
-            .entry(file.relative.file_name().unwrap_or_default())
-            .or_default()
-            .push(folder_of(file.relative));
-    }
-    let mut sections = BTreeMap::<&Path, String>::new();
-    for file in &served {
-        let folders = file.relative.file_name().and_then(|name| pinned.get(name));
-        if folders.is_some_and(|folders| folders.iter().any(|it| file.relative.starts_with(it))) {
-            let label = (!file.is_held && changes(file.directive)).then_some("utf-8");
-            sections
-                .entry(folder_of(file.relative))
-                .or_default()
-                .push_str(&section(site, file, label));
-            edits.entry(folder_of(file.relative)).or_default();
-        }
-    }
-    for link in site
-        .tree
-        .symlinks
-        .iter()
-        .filter(|it| site.tree.follow(it).is_none() && site.tree.root.join(it).is_dir())
-    {
-        if site.server.directive_for(&link.join("index.html"), Kind::Html).is_some_and(changes) {
-            let message =
-                "this link leads to a folder outside the site, whose pages will be served as UTF-8";
-            advice.push(Finding::new(
-                Rule::ServerCharset,
-                &shown(&site.tree.root.join(link)),
-                message,
-            ));
-        }
-    }
-
-    let rewritten = edits.into_iter().filter_map(|(folder, mut edits)| {
+    let mut rewritten = BTreeMap::new();
+    for (folder, mut edits) in edits {
         let (path, old) = (folder.join(FILE_NAME), old_bytes(site, folder));
-        edits.extend(sections.get(folder).map(|sections| append(old, sections)));
         edit::arrange(&mut edits);
+        let new = edit::apply(old, &edits);
         if site.tree.symlinks.contains(&path) {
-            let message = "this is a link, so the old charset could not be kept for the files beside it that are left alone";
-            advice.push(Finding::new(Rule::ServerCharset, &shown(&site.tree.root.join(&path)), message));
-            return None;
+            advice.push(warn(&path, LINKED_SETTINGS));
+        } else if new != old {
+            rewritten.insert(path, new);
         }
-        Some((path, edit::apply(old, &edits))).filter(|(_, new)| new != old)
-    });
-    rewritten.collect()
+    }
+    rewritten
+}
+
+/// For each folder, the `<Files>` sections that keep its held files in their old encoding when their
+/// directive `changes`. A section reaches into subfolders, so namesakes there need their own.
+fn sections<'a>(
+    site: &Site,
+    served: &[Served<'a>],
+    changes: impl Fn(&Directive) -> bool,
+) -> BTreeMap<&'a Path, String> {
+    let held = served.iter().filter(|file| file.is_held && changes(file.directive));
+    let pinned: HashSet<_> =
+        held.map(|it| (folder_of(it.relative), it.relative.file_name())).collect();
+    let mut sections = BTreeMap::<_, String>::new();
+    for file in served {
+        let (folder, name) = (folder_of(file.relative), file.relative.file_name());
+        if folder.ancestors().any(|above| pinned.contains(&(above, name))) {
+            let label = (!file.is_held && changes(file.directive)).then_some("utf-8");
+            sections.entry(folder).or_default().push_str(&section(site, file, label));
+        }
+    }
+    sections
 }
 
 fn served_files(site: &Site) -> Vec<Served<'_>> {
@@ -123,7 +120,7 @@ fn served_files(site: &Site) -> Vec<Served<'_>> {
         Some(Slot::Text(entry)) => Some((
             entry.kind,
             entry.is_held()
-                && (entry.kind == Kind::Program || !entry.is_ascii || entry.kind.is_html()),
+                && (entry.kind == Kind::Program || !entry.source.is_ascii || entry.kind.is_html()),
         )),
         Some(Slot::Other) => None,
         Some(Slot::Opaque) | None => {
@@ -188,7 +185,12 @@ fn convert_comments(site: &Site, folder: &Path) -> Option<Vec<Edit>> {
     if legacy.is_empty() {
         return Some(Vec::new());
     }
-    let judgement = judge(bytes, Kind::Text, site.evidence_near(&folder.join("index.html")))?;
+    // It was most likely saved in the encoding that it, or a file above it, serves pages in.
+    let own = &site.server.files.get(&site.tree.real_root.join(folder))?.directives;
+    let served = site.server.encoding_for(&folder.join("index.html"), Kind::Html);
+    let served = served.or_else(|| own.iter().find_map(|it| it.encoding));
+    let evidence = Evidence { named: site.named, served, ..Evidence::default() };
+    let judgement = judge(bytes, Kind::Text, evidence)?;
     let encoding = judgement.reading.encoding;
     let is_safe = judgement.doubt.is_none()
         && encoding != Encoding::UTF_8
@@ -232,5 +234,5 @@ fn pattern(relative: &Path) -> String {
 fn append(old: &[u8], lines: &str) -> Edit {
     let opening = if old.is_empty() || old.ends_with(b"\n") { "" } else { "\n" };
     let line_end = if old.contains(&b'\r') { "\r\n" } else { "\n" };
-    Edit::insert(old.len(), format!("{opening}{lines}").replace('\n', line_end))
+    Edit::insert(old.len(), format!("{opening}{}", lines.replace('\r', "")).replace('\n', line_end))
 }

@@ -2,14 +2,17 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use super::plan::{Change, Plan};
+use super::plan::{Change, Content, Plan};
 use crate::error::At;
 use crate::replace::times;
 use crate::tree::Tree;
 use crate::{Error, Progress, parallel};
+
+/// Most pages go out in one write.
+const BUFFER: usize = 64 << 10;
 
 impl Plan {
     /// Writes the site into `out`, which must be empty or not exist. Modes and times are kept.
@@ -59,10 +62,18 @@ impl Plan {
 }
 
 fn write_change(change: &Change, out: &Path) -> Result<(), Error> {
-    let (versions, path) = (change.versions()?, out.join(&change.relative));
-    match versions.old {
-        Some(_) => create_like(&change.path, &path, |file| file.write_all(&versions.new)),
-        None => fs::write(&path, versions.new).at(&path),
+    let path = out.join(&change.relative);
+    match &change.content {
+        Content::Converted { source, recipe } => source.open(&change.path, |_, text| {
+            create_like(&change.path, &path, |file| {
+                let mut file = BufWriter::with_capacity(BUFFER, file);
+                recipe.write(text, &mut file).and_then(|()| file.flush())
+            })
+        })?,
+        Content::Settings { old: Some(_), new } => {
+            create_like(&change.path, &path, |file| file.write_all(new))
+        }
+        Content::Settings { old: None, new } => fs::write(&path, new).at(&path),
     }
 }
 

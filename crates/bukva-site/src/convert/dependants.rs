@@ -16,7 +16,7 @@ impl Drafter<'_> {
         // A UTF-8 page under a stale declaration was garbled, but its legacy scripts were not.
         let declared = self.outline.declarations.iter().find_map(|it| it.encoding(self.text));
         let stale = self.entry.served.or(declared).filter(|&it| it != Encoding::UTF_8);
-        let may_matter = |link: &&Link| link.charset.is_some() || link.role < Role::Frame;
+        let may_matter = |link: &&Link| link.charset.is_some() || link.role.joins_page();
         for link in self.outline.links.iter().filter(may_matter) {
             let target = if link.url.is_empty() { Target::Converted } else { target(link) };
             let old = self.entry.old_legacy().or(stale.filter(|_| target == Target::Held));
@@ -74,7 +74,8 @@ impl Drafter<'_> {
             format!("this outside style sheet inherited {old}, and now does so from a `data:` URL")
         } else {
             format!(
-                "this outside style sheet inherited {old}, and will be read as UTF-8 unless it says otherwise"
+                "this outside style sheet inherited {old}, and will be read as UTF-8 unless it says \
+                 otherwise"
             )
         };
         self.advice.add(Rule::OutsideFile, link.url.clone(), message);

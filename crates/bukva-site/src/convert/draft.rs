@@ -1,18 +1,22 @@
-//! The third stage: the edits that one file needs, and the proof that they lose nothing.
+//! The third stage: the edits that one file needs, and the proof that browsers read the result.
 
-use bukva::{Encoding, Policy, Source};
+use bukva::{Encoding, Policy, Source, Verdict};
 
 use super::entry::Entry;
+use super::recipe::{BOM, Recipe};
 use super::ties::Ties;
 use crate::edit::{self, Edit};
 use crate::finding::Findings;
 use crate::kind::Kind;
 use crate::outline::{Declaration, Form, Link, Outline};
-use crate::reading::Reading;
 use crate::server_code::ServerCode;
 use crate::{Finding, Rule};
 
-const BOM: &str = "\u{feff}";
+/// Nearly every declaration is within this many bytes, so they are tried first.
+const OPENING: usize = 4096;
+
+/// The Browser policy looks no further than this for a declaration.
+const WINDOW: usize = 4 << 20;
 
 /// What becomes of the file at the other end of a link.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,21 +26,6 @@ pub(super) enum Target {
     /// It is in the site, and stays as it is.
     Held,
     Outside,
-}
-
-/// How to make a file's new bytes from its old ones.
-pub(super) struct Recipe {
-    pub reading: Reading,
-    pub is_ascii: bool,
-    pub has_bom: bool,
-    pub edits: Vec<Edit>,
-}
-
-impl Recipe {
-    pub fn cook(&self, text: &str) -> Vec<u8> {
-        let new = edit::apply(text.as_bytes(), &self.edits);
-        if self.has_bom { [BOM.as_bytes(), &new].concat() } else { new }
-    }
 }
 
 pub(super) struct Draft {
@@ -49,36 +38,21 @@ pub(super) struct Draft {
 pub(super) fn draft(
     path: &str,
     bytes: &[u8],
+    text: &str,
     entry: &Entry,
     ties: Ties,
-    target: impl Fn(&Outline, &Link, &str) -> Target,
+    target: impl Fn(&Link) -> Target,
 ) -> Result<Draft, &'static str> {
-    let text = entry.reading.decode(bytes);
-    let outline = Outline::read(&text, entry.kind);
-    let mut drafter = Drafter {
-        text: &text,
-        outline: &outline,
-        entry,
-        ties,
-        edits: Vec::new(),
-        advice: Findings::default(),
-    };
+    let (outline, edits, advice) = (&entry.outline, Vec::new(), Findings::default());
+    let mut drafter = Drafter { text, outline, entry, ties, edits, advice };
     drafter.update_declarations();
-    drafter.update_links(|link| target(&outline, link, &text));
+    drafter.update_links(target);
     drafter.keep_requests();
-    let (recipe, new) = drafter.declare(bytes)?;
+    let recipe = drafter.declare(bytes).ok_or("browsers would not read the result as UTF-8")?;
     drafter.advise_if_undeclared(&recipe);
-
-    let body = &new[if recipe.has_bom { BOM.len() } else { 0 }..];
-    let undone = edit::apply(body, &edit::invert(&text, &recipe.edits));
-    if !simdutf8::basic::from_utf8(&undone)
-        .is_ok_and(|undone| entry.reading.reproduces(bytes, undone))
-    {
-        return Err("the converted text does not encode back to its bytes");
-    }
     Ok(Draft {
-        recipe: (new != bytes).then_some(recipe),
-        advice: drafter.advice.finish(path, &text),
+        recipe: recipe.changes(bytes, text).then_some(recipe),
+        advice: drafter.advice.finish(path, text),
     })
 }
 
@@ -113,6 +87,7 @@ impl Drafter<'_> {
         }
     }
 
+    /// Whether the file is a page that nothing else will declare the encoding of.
     fn needs_meta(&self) -> bool {
         let Self { outline, ties, .. } = self;
         let is_page = outline.opens_page
@@ -137,46 +112,40 @@ impl Drafter<'_> {
             }
             _ if self.needs_meta() => {
                 let meta = self.outline.utf8_meta();
-                let slots = self
-                    .outline
-                    .meta_slots
-                    .iter()
-                    .rev()
-                    .chain(self.outline.meta_slots.is_empty().then_some(&0));
-                std::iter::once(None)
-                    .chain(slots.map(|&slot| Some(Edit::insert(slot, meta))))
-                    .collect()
+                let slots = &self.outline.meta_slots;
+                let slots = if slots.is_empty() { &[0] } else { &slots[..] };
+                let metas = slots.iter().rev().map(|&slot| Some(Edit::insert(slot, meta)));
+                [None].into_iter().chain(metas).collect()
             }
             _ => vec![None],
         }
     }
 
-    /// Finishes the edits so that browsers read the result as UTF-8, and gives that result.
-    fn declare(&self, bytes: &[u8]) -> Result<(Recipe, Vec<u8>), &'static str> {
-        let Entry { kind, reading, is_ascii, .. } = self.entry;
-        let had_bom = reading.spans.first().map_or(!bytes.is_empty(), |span| span.range.start > 0);
+    /// Finishes the edits so that browsers read the result as UTF-8, if any addition does that.
+    fn declare(&self, bytes: &[u8]) -> Option<Recipe> {
+        let Entry { kind, source, .. } = self.entry;
+        let first_span = source.reading.spans.first();
+        let had_bom = first_span.map_or(!bytes.is_empty(), |span| span.range.start > 0);
         // A mark is the only declaration that plain text and scripts can have.
-        let has_bom = bytes.starts_with(BOM.as_bytes())
+        let has_bom = bytes.starts_with(BOM)
             || *kind == Kind::Text && had_bom
             || kind.is_plain() && self.ties.must_declare && self.entry.is_legacy();
         let mut attempts = self.additions().into_iter().map(|addition| {
             let mut edits: Vec<_> =
                 addition.into_iter().chain(self.edits.iter().cloned()).collect();
             edit::arrange(&mut edits);
-            let recipe = Recipe { reading: reading.clone(), is_ascii: *is_ascii, has_bom, edits };
-            let new = recipe.cook(self.text);
-            (recipe, new)
+            Recipe { has_bom, edits }
         });
-        attempts
-            .find(|(_, new)| self.is_read_as_utf8(new))
-            .ok_or("browsers would not read the result as UTF-8")
+        attempts.find(|recipe| self.is_read_as_utf8(recipe))
     }
 
-    fn is_read_as_utf8(&self, new: &[u8]) -> bool {
-        let kind = self.entry.kind;
-        let Ok(new) = simdutf8::basic::from_utf8(new) else { return false };
-        let output = ServerCode::find(new, kind).strip(new);
-        let verdict = kind.sniffer(None).policy(Policy::Browser).sniff(output.as_bytes());
+    fn is_read_as_utf8(&self, recipe: &Recipe) -> bool {
+        // Server code takes up none of the window, so a template is read whole.
+        let has_code = !self.outline.code.blocks.is_empty();
+        let mut verdict = self.browser_verdict(recipe, if has_code { usize::MAX } else { OPENING });
+        if !has_code && !matches!(verdict.source, Source::Bom | Source::Meta) {
+            verdict = self.browser_verdict(recipe, WINDOW);
+        }
         match verdict.source {
             Source::Bom | Source::Meta => verdict.encoding == Encoding::UTF_8,
             Source::Xml => verdict.encoding == Encoding::UTF_8 && !self.needs_meta(),
@@ -184,9 +153,17 @@ impl Drafter<'_> {
         }
     }
 
+    /// What a browser makes of the first `length` of the new bytes, once a server has run them.
+    fn browser_verdict(&self, recipe: &Recipe, length: usize) -> Verdict {
+        let (kind, new) = (self.entry.kind, recipe.cook(self.text, length));
+        let new = Encoding::UTF_8.decode(&new);
+        let output = ServerCode::find(&new, kind).strip(&new);
+        kind.sniffer(None).policy(Policy::Browser).sniff(output.as_bytes())
+    }
+
     fn advise_if_undeclared(&mut self, recipe: &Recipe) {
         let Self { entry, ties, .. } = self;
-        let is_told = entry.declares
+        let is_told = entry.declares()
             || ties.is_labelled
             || recipe.has_bom
             || ties.is_loaded

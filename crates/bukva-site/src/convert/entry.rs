@@ -1,30 +1,33 @@
 //! What the conversion keeps in mind of each file, while the files themselves stay on disk.
 
-use bukva::{Encoding, Policy, Source, Status};
+use std::borrow::Cow;
 
-use super::advice;
+use bukva::{Encoding, Policy, Status};
+
 use super::judge::{Evidence, Judgement, judge};
+use super::source::Source;
+use super::{named, obstacles};
+use crate::file::Fingerprint;
 use crate::kind::Kind;
 use crate::outline::{Outline, Role};
-use crate::reading::{Reading, fingerprint};
-use crate::{Finding, Rule};
+use crate::search::first_non_ascii;
+use crate::{Finding, Rule, Severity, parallel};
 
 /// A text file of the site.
 pub(super) struct Entry {
     pub kind: Kind,
-    /// Of the bytes that were judged, so that a later change to them is noticed.
-    pub fingerprint: u64,
-    pub reading: Reading,
-    pub is_ascii: bool,
+    pub source: Source,
+    pub outline: Outline,
+    /// Whether more evidence could change its reading.
     pub is_guess: bool,
+    /// What it declares, if the bytes refute that.
     pub refuted: Option<Encoding>,
+    /// Its words beyond ASCII, if its encoding is a guess from a few letters.
+    pub few_words: Vec<Vec<u8>>,
     /// The encoding that its text is in; for ASCII, the one that browsers have been using for it.
     pub old: Option<Encoding>,
     /// What the server says of it, by its settings or by the file's own PHP.
     pub served: Option<Encoding>,
-    /// Whether it declares an encoding for itself.
-    pub declares: bool,
-    pub opens_page: bool,
     pub links: Vec<Edge>,
     /// The names of the scripts and style sheets that it loads from outside the site.
     pub outside_names: Vec<String>,
@@ -49,74 +52,102 @@ pub(super) enum Hold {
     Reported(Box<Finding>),
 }
 
+/// What one reading of a file shows.
+struct Study<'a> {
+    judgement: Judgement<'a>,
+    outline: Outline,
+    advice: Vec<Finding>,
+    /// Whether the text is proved to hold all that the bytes do.
+    is_exact: bool,
+    fingerprint: Fingerprint,
+}
+
 impl Entry {
-    /// Judges a file that is not binary. `follow` is given its outline, to fill in the links.
-    pub fn examine(
+    /// Judges a file, unless it is binary, and gives its text too. Its links are left to fill in.
+    pub fn examine<'a>(
         path: &str,
-        bytes: &[u8],
+        bytes: &'a [u8],
         kind: Kind,
         mut evidence: Evidence,
-        follow: impl FnOnce(&mut Self, &Outline, &str),
-    ) -> Option<Self> {
-        let mut judgement = judge(bytes, kind, evidence)?;
-        let mut outline = Outline::read(&judgement.text, kind);
-        if let Some(sent) = outline.declared_by_code(&judgement.text) {
+    ) -> Option<(Self, Cow<'a, str>)> {
+        let study = |evidence| {
+            let judgement = judge(bytes, kind, evidence)?;
+            let Judgement { text, reading, .. } = &judgement;
+            let outline = || {
+                let outline = Outline::read(text, kind);
+                (named::in_code(text, kind, &outline).finish(path, text), outline)
+            };
+            let is_exact = || matches!(text, Cow::Borrowed(_)) || reading.is_exact(bytes, text);
+            let ((advice, outline), (is_exact, fingerprint)) =
+                parallel::join(bytes.len(), outline, || (is_exact(), Fingerprint::of(bytes)));
+            Some(Study { judgement, outline, advice, is_exact, fingerprint })
+        };
+        let mut found = study(evidence)?;
+        if let Some(sent) = found.outline.declared_by_code(&found.judgement.text) {
             evidence.served = Some(sent);
-            judgement = judge(bytes, kind, evidence)?;
-            outline = Outline::read(&judgement.text, kind);
+            found = study(evidence)?;
         }
-        let Judgement { text, reading, is_guess, refuted, doubt } = judgement;
+        let Study { judgement, outline, advice, is_exact, fingerprint } = found;
+        let Judgement { text, reading, is_guess, refuted, few_words, doubt } = judgement;
         let is_ascii = bytes.is_ascii() && text.len() == bytes.len() && text.is_ascii();
-        let old = match (is_ascii, &doubt) {
-            (true, _) => declared(bytes, kind, evidence.served),
-            (false, None) => Some(reading.encoding),
-            (false, Some(_)) => {
-                Some(reading.encoding).filter(|&it| !is_guess || it == Encoding::UTF_8)
-            }
+        let is_unsettled = doubt.is_some() && is_guess && reading.encoding != Encoding::UTF_8;
+        let old = if is_ascii {
+            declared(bytes, kind, evidence.served)
+        } else {
+            (!is_unsettled).then_some(reading.encoding)
         };
         let mut entry = Self {
             kind,
-            fingerprint: fingerprint(bytes),
-            is_ascii,
+            source: Source { reading, is_ascii, fingerprint, kept: None },
+            outline,
             is_guess,
             refuted,
+            few_words,
             old,
-            reading,
             served: evidence.served,
-            declares: !outline.declarations.is_empty(),
-            opens_page: outline.opens_page,
             links: Vec::new(),
             outside_names: Vec::new(),
             hold: Hold::Free,
-            advice: advice::on_code(&text, kind, &outline).finish(path, &text),
+            advice,
         };
-        let obstacle = match doubt {
-            Some(doubt) if !is_never_converted(kind) => {
-                let at = text
-                    .find('\u{fffd}')
-                    .or_else(|| text.find(|it: char| !it.is_ascii()))
-                    .unwrap_or(0);
-                Some((Rule::InDoubt, at..at + 1, doubt))
-            }
-            _ => advice::obstacle(&entry, &text, &outline),
+        let hold_at = |rule, span, reason: &str| {
+            Hold::Reported(Box::new(left_alone(rule, path, reason).at(&text, span)))
         };
-        if let Some((rule, span, reason)) = obstacle {
-            entry.hold = Hold::reported(rule, path, &reason);
-            entry.hold.place(&text, span);
+        if let Some(doubt) = doubt.filter(|_| !is_never_converted(kind)) {
+            let damage = text.find('\u{fffd}').map(|at| at..at + 1);
+            let span = damage.or_else(|| first_non_ascii(&text)).unwrap_or(0..1);
+            entry.hold = hold_at(Rule::InDoubt, span, &doubt);
+        } else if let Some((rule, span, reason)) = obstacles::find(&entry, &text) {
+            entry.hold = hold_at(rule, span, reason);
         } else if is_never_converted(kind) {
             entry.hold = Hold::Quiet;
+        } else if !is_exact {
+            entry.hold = Hold::because(path, "its text would not encode back to its bytes");
         }
-        follow(&mut entry, &outline, &text);
-        Some(entry)
+        Some((entry, text))
+    }
+
+    /// Whether it declares an encoding for itself.
+    pub fn declares(&self) -> bool {
+        !self.outline.declarations.is_empty()
     }
 
     /// Whether converting changes how its characters are stored.
     pub fn is_legacy(&self) -> bool {
-        !self.is_ascii && !self.reading.is_utf8()
+        !self.source.is_ascii && !self.source.reading.is_utf8()
     }
 
     pub fn is_held(&self) -> bool {
         !matches!(self.hold, Hold::Free)
+    }
+
+    /// Why it is left alone, and what else needs a person.
+    pub fn findings(&self) -> impl Iterator<Item = Finding> {
+        let reason = match &self.hold {
+            Hold::Reported(finding) => Some(&**finding),
+            Hold::Free | Hold::Quiet => None,
+        };
+        reason.into_iter().chain(&self.advice).cloned()
     }
 
     /// The encoding that its forms, queries and outside scripts have been using, unless that is
@@ -129,17 +160,16 @@ impl Entry {
 }
 
 impl Hold {
-    pub fn reported(rule: Rule, path: &str, reason: &str) -> Self {
-        let finding = Finding::new(rule, path, format_args!("left alone: {reason}"));
-        // Whatever the rule, the job is not done while this file is left.
-        Self::Reported(Box::new(Finding { severity: crate::Severity::Error, ..finding }))
+    /// Holds the file at `path`, and reports it.
+    pub fn because(path: &str, reason: &str) -> Self {
+        Self::Reported(Box::new(left_alone(Rule::LeftAlone, path, reason)))
     }
+}
 
-    fn place(&mut self, text: &str, span: std::ops::Range<usize>) {
-        if let Self::Reported(finding) = self {
-            **finding = finding.clone().at(text, span);
-        }
-    }
+/// Whatever the rule, it is an error: the job is not done while this file is left.
+fn left_alone(rule: Rule, path: &str, reason: &str) -> Finding {
+    let finding = Finding::new(rule, path, format_args!("left alone: {reason}"));
+    Finding { severity: Severity::Error, ..finding }
 }
 
 pub(super) fn is_never_converted(kind: Kind) -> bool {
@@ -150,7 +180,8 @@ pub(super) fn is_never_converted(kind: Kind) -> bool {
 fn declared(bytes: &[u8], kind: Kind, served: Option<Encoding>) -> Option<Encoding> {
     let verdicts = [Policy::Browser, Policy::Recover]
         .map(|policy| kind.sniffer(served).policy(policy).sniff(bytes));
-    let is_told =
-        |source| !matches!(source, Source::Detected | Source::Default) || kind == Kind::Xml;
+    let is_told = |source| {
+        !matches!(source, bukva::Source::Detected | bukva::Source::Default) || kind == Kind::Xml
+    };
     verdicts.into_iter().find(|verdict| is_told(verdict.source)).map(|verdict| verdict.encoding)
 }

@@ -6,7 +6,7 @@ use bukva::Encoding;
 
 use super::draft::Drafter;
 use crate::Rule;
-use crate::kind::{contains_ignoring_case, find_ignoring_case};
+use crate::search::{contains_ignoring_case, find_any_ignoring_case, find_ignoring_case};
 use crate::server_code::Literal;
 
 /// How far into a URL or a tag to look.
@@ -50,9 +50,11 @@ impl Drafter<'_> {
         let strings = self.outline.code.strings.iter().map(|literal| &literal.span);
         self.outline.scripts.iter().chain(strings).find_map(|region| {
             let code = &self.text.as_bytes()[region.clone()];
-            memchr::memchr_iter(b'?', code).find_map(|at| {
-                let is_in_url = |it: &&u8| !b" \t\r\n\"'`#<>():".contains(it);
-                let length = code[at..].iter().take(REACH).take_while(is_in_url).count();
+            // Most question marks in code are operators, and a space follows them.
+            let may_open_query =
+                |&at: &usize| code.get(at + 1).is_some_and(|&next| is_in_url(next));
+            memchr::memchr_iter(b'?', code).filter(may_open_query).find_map(|at| {
+                let length = code[at..].iter().take(REACH).take_while(|&&it| is_in_url(it)).count();
                 let query = &code[at..at + length];
                 let value = &query[memchr::memchr(b'=', query)?..];
                 (!value.is_ascii()).then(|| region.start + at..region.start + at + length)
@@ -89,12 +91,15 @@ impl Drafter<'_> {
     fn unlabelled_database(&self) -> Option<Range<usize>> {
         let Self { text, outline, entry, .. } = self;
         let span = outline.code.blocks.iter().find_map(|block| {
-            CONNECTORS.iter().find_map(|name| {
-                let at = find_ignoring_case(&text.as_bytes()[block.clone()], name).next()?;
-                Some(block.start + at..block.start + at + name.len())
-            })
+            let found =
+                find_any_ignoring_case(&text.as_bytes()[block.clone()], CONNECTORS).next()?;
+            Some(block.start + found.start..block.start + found.end)
         })?;
         let is_reported = entry.advice.iter().any(|it| it.rule == Rule::CharsetInCode);
         (!is_reported && !contains_ignoring_case(text, "utf8")).then_some(span)
     }
+}
+
+fn is_in_url(byte: u8) -> bool {
+    !matches!(byte, 0..=b' ' | b'"' | b'\'' | b'`' | b'#' | b'<' | b'>' | b'(' | b')' | b':')
 }

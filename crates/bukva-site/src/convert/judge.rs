@@ -1,29 +1,36 @@
 //! Which encoding is this file in, and are we sure enough to rewrite it?
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use bukva::{Candidate, Encoding, Note, Sniffer, Source};
 
+use super::vocabulary::Vocabulary;
+use crate::finding::start_of;
 use crate::kind::Kind;
 use crate::reading::{
-    Reading, SURE, Survey, disguised_encoding, is_firm, rival_of_bom, survey, telling_word,
+    Reading, SURE, Survey, disguised_encoding, is_firm, non_ascii_words, rival_of_bom, survey,
+    telling_word,
 };
 
 /// The confidence at which a guess is taken if the file's neighbours are in that encoding. Sharing a
 /// site makes it many times likelier than the detector, which sees one file, can know.
 const PLAUSIBLE: f32 = 0.01;
 
-/// How many times likelier than the neighbours' encoding the detector may find another, for a file of
-/// a few letters. Beyond that the two disagree, and only the user can say which is right.
-const CLEARLY: f32 = 10.0;
+/// The confidence that a guess from a few letters needs, whatever the neighbours are in: a stray
+/// file from another site reads nearly as well in their encoding. At 90% it errs on 3 of 1,300 words.
+const BEYOND_DOUBT: f32 = 0.99;
+
+/// More bytes beyond ASCII than this are not "a few letters".
+const FEW_LETTERS: usize = 32;
 
 /// The confidence at which a guess beats a declaration that most of the file's neighbours make
 /// falsely. An English page with one `č` is a toss-up between windows-1250 and windows-1252.
 const LIKELY: f32 = 0.3;
 
 /// What is known of a file's encoding besides its bytes.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Evidence {
+#[derive(Clone, Copy, Default)]
+pub(super) struct Evidence<'a> {
     /// What the user says.
     pub named: Option<Encoding>,
     /// Whether the user says it of this one file, and not of a whole folder.
@@ -34,8 +41,8 @@ pub(super) struct Evidence {
     pub inherited: Option<Encoding>,
     /// That of the pages that merely link to it, or lie near it.
     pub nearby: Option<Encoding>,
-    /// Whether it has neighbours, and all are UTF-8, as after an earlier conversion.
-    pub is_among_utf8: bool,
+    /// Which of its words those pages have too.
+    pub vocabulary: Option<&'a Vocabulary>,
     /// What most files in its folder turned out to be in, of those that declare what it does.
     pub unmasked: Option<Encoding>,
 }
@@ -48,13 +55,15 @@ pub(super) struct Judgement<'a> {
     pub is_guess: bool,
     /// What the file declares, if the bytes refute that.
     pub refuted: Option<Encoding>,
+    /// Its words beyond ASCII, if its encoding is a guess from a few letters.
+    pub few_words: Vec<Vec<u8>>,
     /// Why the file must not be rewritten on the strength of it.
     pub doubt: Option<String>,
 }
 
 /// Judges a file, unless it is binary.
 pub(super) fn judge<'a>(bytes: &'a [u8], kind: Kind, evidence: Evidence) -> Option<Judgement<'a>> {
-    let judge = Judge { bytes, kind };
+    let judge = Judge { bytes, kind, candidates: OnceCell::new() };
     let named_alone = evidence.named.filter(|_| evidence.is_named_alone);
     let own = match survey(&kind.sniffer(rival_of_bom(bytes, kind)), bytes) {
         Ok(own) => own,
@@ -91,7 +100,7 @@ fn accept(Survey { text, verdict, reading }: Survey, is_guess: bool) -> Judgemen
         Note::Refuted { claim, .. } if claim.source != Source::Header => claim.encoding,
         _ => None,
     });
-    Judgement { text, reading, is_guess, refuted, doubt }
+    Judgement { text, reading, is_guess, refuted, few_words: Vec::new(), doubt }
 }
 
 /// Whether `text` is free of what only a wrong encoding gives: C1 controls and U+FFFD.
@@ -102,6 +111,7 @@ fn is_clean(text: &str) -> bool {
 struct Judge<'a> {
     bytes: &'a [u8],
     kind: Kind,
+    candidates: OnceCell<Vec<Candidate>>,
 }
 
 impl<'a> Judge<'a> {
@@ -124,8 +134,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn candidates(&self) -> Vec<Candidate> {
-        self.kind.sniffer(None).candidates(self.bytes)
+    fn candidates(&self) -> &[Candidate] {
+        self.candidates.get_or_init(|| self.kind.sniffer(None).candidates(self.bytes))
     }
 
     /// Whether the detector gives at least this confidence to the text of `encoding`.
@@ -137,8 +147,7 @@ impl<'a> Judge<'a> {
     }
 
     fn has_few_letters(&self) -> bool {
-        const AMPLE: usize = 32;
-        self.bytes.iter().filter(|byte| !byte.is_ascii()).nth(AMPLE).is_none()
+        self.bytes.iter().filter(|byte| !byte.is_ascii()).nth(FEW_LETTERS).is_none()
     }
 
     /// Whether the text is too short to rule `encoding` out, or does not.
@@ -146,12 +155,17 @@ impl<'a> Judge<'a> {
         self.has_few_letters() || self.supports(encoding, PLAUSIBLE)
     }
 
-    /// Whether a few letters read clearly better in some other way than `survey` has them. Ample
-    /// text that leaves it plausible has already ruled out all but its close kin.
-    fn prefers_another(&self, survey: &Survey) -> bool {
-        let best = || self.candidates().first().map_or(0.0, |it| it.confidence);
-        self.has_few_letters()
-            && !(is_clean(&survey.text) && self.supports(survey.reading.encoding, best() / CLEARLY))
+    /// Whether the detector is all but certain of what `encoding` makes of the file's few `words`,
+    /// once the readings that garble a `familiar` one are ruled out.
+    fn is_beyond_doubt(&self, encoding: Encoding, words: &[&[u8]], familiar: &[&[u8]]) -> bool {
+        let confidence_in = |words: &[&[u8]]| -> f32 {
+            let reads_alike = |it: &&Candidate| {
+                words.iter().all(|word| it.encoding.decode(word) == encoding.decode(word))
+            };
+            self.candidates().iter().filter(reads_alike).map(|it| it.confidence).sum()
+        };
+        let confidence = confidence_in(words);
+        confidence > 0.0 && confidence >= BEYOND_DOUBT * confidence_in(familiar)
     }
 
     /// The bytes are in a prohibited encoding, which only the user can ask for.
@@ -210,6 +224,7 @@ impl<'a> Judge<'a> {
         accept(named.or_else(served).or_else(unmasked).unwrap_or(own), false)
     }
 
+    /// Nothing in the file says, so the claims from outside it are tried, strongest first.
     fn weigh_guess(&self, own: Survey<'a>, evidence: Evidence) -> Judgement<'a> {
         let (is_firm, is_sound) = (is_firm(&own.verdict), own.verdict.malformed == 0);
         let named = || match evidence.named? {
@@ -225,23 +240,37 @@ impl<'a> Judge<'a> {
         if let Some(supported) = plainly_named.or_else(claimed).or_else(named) {
             return accept(supported, true);
         }
-        // What its neighbours put in doubt must stay so once they are converted.
-        let is_contested = || {
-            let is_rival = |it: &Candidate| {
-                it.confidence >= PLAUSIBLE && it.encoding.decode(self.bytes) != own.text
-            };
-            evidence.is_among_utf8
-                && self.has_few_letters()
-                && self.candidates().iter().any(is_rival)
-        };
-        match self.try_as(evidence.nearby.filter(|&it| self.supports(it, PLAUSIBLE))) {
-            Some(nearby) if !self.prefers_another(&nearby) => accept(nearby, true),
-            None if is_firm && !is_contested() => accept(own, true),
-            _ => {
-                let doubt = format!("it may be in {}", self.describe_candidates());
-                Judgement { doubt: Some(doubt), ..accept(own, true) }
-            }
+        if self.has_few_letters() {
+            return self.weigh_few_letters(own, evidence);
         }
+        match self.try_as(evidence.nearby.filter(|&it| self.supports(it, PLAUSIBLE))) {
+            Some(nearby) => accept(nearby, true),
+            None if is_firm => accept(own, true),
+            None => self.doubt(own, evidence.nearby),
+        }
+    }
+
+    /// The neighbours' encoding is no proof here. Their having the very same words is.
+    fn weigh_few_letters(&self, own: Survey<'a>, evidence: Evidence) -> Judgement<'a> {
+        let words: Vec<_> = non_ascii_words(self.bytes).collect();
+        let nearby = self.try_as(evidence.nearby).filter(|nearby| {
+            let encoding = nearby.reading.encoding;
+            let mut familiar = words.clone();
+            familiar.retain(|word| evidence.vocabulary.is_some_and(|it| it.has(encoding, word)));
+            is_clean(&nearby.text) && self.is_beyond_doubt(encoding, &words, &familiar)
+        });
+        let judgement = match nearby {
+            Some(nearby) => accept(nearby, true),
+            None if self.is_beyond_doubt(own.reading.encoding, &words, &[]) => accept(own, true),
+            None => self.doubt(own, evidence.nearby),
+        };
+        Judgement { few_words: words.into_iter().map(Vec::from).collect(), ..judgement }
+    }
+
+    fn doubt(&self, own: Survey<'a>, nearby: Option<Encoding>) -> Judgement<'a> {
+        let mut doubt = format!("it may be in {}", self.describe_candidates());
+        doubt.extend(nearby.map(|it| format!("; its neighbours are in {it}")));
+        Judgement { doubt: Some(doubt), ..accept(own, true) }
     }
 
     /// The likeliest encodings that give different text, each with a word that tells them apart.
@@ -249,7 +278,7 @@ impl<'a> Judge<'a> {
         const MOST_CANDIDATES: usize = 4;
         const LONGEST_SAMPLE: usize = 16;
         let (mut seen, mut listed) = (Vec::new(), Vec::new());
-        for candidate in self.candidates() {
+        for &candidate in self.candidates() {
             if seen.len() == MOST_CANDIDATES || seen.len() > 1 && candidate.confidence < PLAUSIBLE {
                 break;
             }
@@ -265,7 +294,7 @@ impl<'a> Judge<'a> {
         };
         let describe = |Candidate { encoding, confidence, .. }: &Candidate| {
             let word = encoding.decode(word.unwrap_or(self.bytes));
-            let sample: String = word.chars().take(LONGEST_SAMPLE).collect();
+            let sample = start_of(&word, LONGEST_SAMPLE);
             format!("{encoding} ({:.0}%, {sample:?})", 100.0 * confidence)
         };
         listed.iter().map(describe).collect::<Vec<_>>().join(" or ")

@@ -3,7 +3,6 @@
 //! `site` judges each file's encoding, `ties` finds which files must stay as they are, `draft` and
 //! `apache` work out the new bytes, and only then does `copy` or `backup` write anything.
 
-mod advice;
 mod apache;
 mod backup;
 mod copy;
@@ -12,11 +11,18 @@ mod draft;
 mod entry;
 mod hazards;
 mod judge;
+mod named;
+mod neighbours;
+mod obstacles;
 mod plan;
 mod query;
+mod recipe;
 mod site;
+mod source;
 mod ties;
+mod vocabulary;
 
+use std::io::{self, Write};
 use std::path::Path;
 
 pub use backup::Backup;
@@ -29,20 +35,21 @@ pub use plan::{Change, Plan};
 use site::{Site, Slot};
 use ties::Ties;
 
-use crate::error::At;
+use crate::file::{self, shown};
 use crate::kind::Kind;
-use crate::outline::{Link, Outline};
-use crate::reading::fingerprint;
-use crate::tree::{Tree, shown};
+use crate::outline::Link;
+use crate::tree::Tree;
 use crate::{Error, Finding, Progress, Report, Rule, Settings, parallel};
 
 /// Works out conversions.
 ///
 /// ```
 /// let converter = bukva_site::Converter::default();
-/// let (page, report) = converter.convert_bytes("page", b"<meta charset=latin1>D\xe9j\xe0 vu");
+/// let mut page = Vec::new();
+/// let report = converter.convert_bytes("page", b"<meta charset=latin1>D\xe9j\xe0 vu", &mut page)?;
 /// assert_eq!(page, "<meta charset=utf-8>Déjà vu".as_bytes());
 /// assert!(report.findings.is_empty());
+/// # Ok::<(), std::io::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Converter {
@@ -71,56 +78,64 @@ impl Converter {
         progress: Progress,
     ) -> Result<Plan, Error> {
         let mut report = Report::default();
-        let tree = Tree::walk(path, &mut report.failures)?;
+        // Excluded files are listed too, as a copy has them and pages may load them.
+        let tree = Tree::walk(path, &Settings::default(), &mut report.failures)?;
         let mut site = Site::read(tree, self.from, progress, &mut report.failures);
         self.hold_out_of_reach(&mut site, destination);
         let drafts = draft_all(&mut site, progress, &mut report.failures);
 
-        let mut changes = Vec::new();
-        for (index, draft) in drafts.into_iter().enumerate() {
-            let file = &site.tree.files[index];
-            if let Slot::Text(entry) = &site.slots[index] {
-                report.files += 1;
-                report.findings.extend(findings_of(entry));
-            }
-            let Some((Draft { recipe, advice }, fingerprint)) = draft else { continue };
+        let mut later_findings = Vec::new();
+        let settings = apache::rewrite(&site, &mut later_findings);
+        later_findings.extend(odd_names(&site.tree));
+
+        let (Site { tree, slots, .. }, mut changes) = (site, Vec::new());
+        for ((file, slot), draft) in tree.files.iter().zip(slots).zip(drafts) {
+            let Slot::Text(entry) = slot else { continue };
+            report.files += 1;
+            report.findings.extend(entry.findings());
+            let Some(Draft { recipe, advice }) = draft else { continue };
             report.findings.extend(advice);
-            let content = recipe.map(|recipe| Content::Converted { recipe, fingerprint });
-            changes.extend(content.map(|content| Change {
+            changes.extend(recipe.map(|recipe| Change {
                 path: file.path.clone(),
                 relative: file.relative.clone(),
-                content,
+                content: Content::Converted { source: entry.source, recipe },
             }));
         }
-        for (relative, new) in apache::rewrite(&site, &mut report.findings) {
-            let path = site.tree.root.join(&relative);
-            let old = path.exists().then(|| std::fs::read(&path).at(&path)).transpose()?;
+        for (relative, new) in settings {
+            let path = tree.root.join(&relative);
+            let old = path.exists().then(|| file::read(&path)).transpose()?;
             changes.push(Change { path, relative, content: Content::Settings { old, new } });
         }
-        report.findings.extend(odd_names(&site.tree));
-        Ok(Plan { report, tree: site.tree, changes })
+        report.findings.extend(later_findings);
+        Ok(Plan { report, tree, changes })
     }
 
-    /// Converts one document that has no site around it. If it is left alone, the bytes come back
+    /// Converts one document that has no site around it. If it is left alone, its bytes are written
     /// as they were.
-    pub fn convert_bytes(&self, name: &str, bytes: &[u8]) -> (Vec<u8>, Report) {
+    pub fn convert_bytes(
+        &self,
+        name: &str,
+        bytes: &[u8],
+        out: &mut dyn Write,
+    ) -> io::Result<Report> {
         let evidence = Evidence { named: self.from, is_named_alone: true, ..Evidence::default() };
         let kind = Kind::of_unnamed(bytes);
-        let Some(mut entry) = Entry::examine(name, bytes, kind, evidence, |_, _, _| {}) else {
-            return (bytes.to_vec(), Report::default());
+        let Some((mut entry, text)) = Entry::examine(name, bytes, kind, evidence) else {
+            return out.write_all(bytes).map(|()| Report::default());
         };
-        let (mut new, mut findings) = (None, Vec::new());
+        let (mut recipe, mut findings) = (None, Vec::new());
         if !entry.is_held() {
-            match draft::draft(name, bytes, &entry, Ties::default(), |_, _, _| Target::Outside) {
-                Ok(Draft { recipe, advice }) => {
-                    new = recipe.map(|recipe| recipe.cook(&recipe.reading.decode(bytes)));
-                    findings = advice;
-                }
-                Err(reason) => entry.hold = Hold::reported(Rule::LeftAlone, name, reason),
+            match draft::draft(name, bytes, &text, &entry, Ties::default(), |_| Target::Outside) {
+                Ok(draft) => (recipe, findings) = (draft.recipe, draft.advice),
+                Err(reason) => entry.hold = Hold::because(name, reason),
             }
         }
-        findings.extend(findings_of(&entry));
-        (new.unwrap_or_else(|| bytes.to_vec()), Report { findings, files: 1, ..Report::default() })
+        match recipe {
+            Some(recipe) => recipe.write(&text, out)?,
+            None => out.write_all(bytes)?,
+        }
+        findings.extend(entry.findings());
+        Ok(Report { findings, files: 1, ..Report::default() })
     }
 
     /// Holds the files that the user excludes, and those whose header we cannot change.
@@ -132,7 +147,7 @@ impl Converter {
             let fixed_header = site.server.directive_for(&file.relative, entry.kind).filter(|it| {
                 let is_left_behind = destination == Destination::Copy
                     && (site.tree.is_one_file || !it.folder.starts_with(&site.tree.real_root));
-                it.encoding.is_some_and(|it| it != Encoding::UTF_8)
+                it.told.is_some_and(|it| it != Encoding::UTF_8)
                     && apache::editable_folder(site, it).is_none()
                     && !is_left_behind
             });
@@ -143,7 +158,7 @@ impl Converter {
                     let reason = format!(
                         "the .htaccess in {folder} names its old encoding, and is not being converted"
                     );
-                    Hold::reported(Rule::LeftAlone, &file.shown(), &reason)
+                    Hold::because(&file.shown(), &reason)
                 }
                 _ => continue,
             };
@@ -154,51 +169,38 @@ impl Converter {
     }
 }
 
-/// Drafts every file that is free to change, with the fingerprint of the bytes that it was made for.
-/// A file that fails its proof is held, which may hold others, so then all start again.
-fn draft_all(
-    site: &mut Site,
-    progress: Progress,
-    failures: &mut Vec<Error>,
-) -> Vec<Option<(Draft, u64)>> {
+/// Drafts every file that is free to change. A file that fails its proof is held, which may hold
+/// others, so then all start again.
+fn draft_all(site: &mut Site, progress: Progress, failures: &mut Vec<Error>) -> Vec<Option<Draft>> {
     loop {
         let ties = ties::tie(site);
         let results = parallel::map("proving", progress, &site.tree.files, |index, file| {
-            let Some(entry) = site.entry(index).filter(|entry| !entry.is_held()) else {
-                return Ok(None);
-            };
-            let bytes = std::fs::read(&file.path).at(&file.path)?;
-            if fingerprint(&bytes) != entry.fingerprint {
-                return Err(Error::refused(&file.path, "it changed during the conversion"));
-            }
-            let target = |outline: &Outline, link: &Link, text: &str| match outline.target(
-                link,
-                text,
-                &file.relative,
-                &site.tree,
-            ) {
-                Some(target) if ties[target].keeps_old => Target::Held,
-                Some(_) => Target::Converted,
-                None => Target::Outside,
-            };
-            Ok(Some(
-                draft::draft(&file.shown(), &bytes, entry, ties[index], target)
-                    .map(|draft| (draft, entry.fingerprint)),
-            ))
+            let entry = site.entry(index).filter(|entry| !entry.is_held())?;
+            Some(entry.source.open(&file.path, |bytes, text| {
+                let find =
+                    |link: &Link| entry.outline.target(link, text, &file.relative, &site.tree);
+                draft::draft(&file.shown(), bytes, text, entry, ties[index], |link| {
+                    match find(link) {
+                        Some(target) if ties[target].keeps_old => Target::Held,
+                        Some(_) => Target::Converted,
+                        None => Target::Outside,
+                    }
+                })
+            }))
         });
         let mut drafts = Vec::new();
         for (index, result) in results.into_iter().enumerate() {
-            match result.map(Option::transpose) {
-                Ok(Ok(draft)) => drafts.push(draft),
-                Ok(Err(reason)) => {
-                    let hold =
-                        Hold::reported(Rule::LeftAlone, &site.tree.files[index].shown(), reason);
+            match result {
+                None => drafts.push(None),
+                Some(Ok(Ok(draft))) => drafts.push(Some(draft)),
+                Some(Ok(Err(reason))) => {
+                    let hold = Hold::because(&site.tree.files[index].shown(), reason);
                     if let Some(entry) = site.entry_mut(index) {
                         entry.hold = hold;
                     }
                 }
-                Err(error) => {
-                    failures.push(error);
+                Some(Err(unreadable)) => {
+                    failures.push(unreadable);
                     site.slots[index] = Slot::Opaque;
                 }
             }
@@ -207,14 +209,6 @@ fn draft_all(
             return drafts;
         }
     }
-}
-
-fn findings_of(entry: &Entry) -> impl Iterator<Item = Finding> {
-    let reason = match &entry.hold {
-        Hold::Reported(finding) => Some(&**finding),
-        Hold::Free | Hold::Quiet => None,
-    };
-    reason.into_iter().chain(&entry.advice).cloned()
 }
 
 fn odd_names(tree: &Tree) -> impl Iterator<Item = Finding> {

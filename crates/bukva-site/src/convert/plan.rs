@@ -1,15 +1,16 @@
 //! A conversion that is worked out and proved, and not yet written.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bukva::Encoding;
 
-use super::draft::Recipe;
-use crate::error::At;
-use crate::reading::fingerprint;
-use crate::tree::{Tree, shown};
+use super::recipe::Recipe;
+use super::source::Source;
+use crate::file::{read_unchanged, shown};
+use crate::tree::Tree;
 use crate::{Error, Report, printable};
 
 /// What converting a site would do.
@@ -28,10 +29,10 @@ pub struct Change {
 }
 
 pub(super) enum Content {
-    /// Pages are many, so they are made again when needed, from old bytes with this fingerprint.
+    /// Pages are many, so they are made again when needed, from their source.
     Converted {
+        source: Source,
         recipe: Recipe,
-        fingerprint: u64,
     },
     Settings {
         old: Option<Vec<u8>>,
@@ -54,17 +55,12 @@ impl Plan {
 }
 
 impl Change {
-    /// The file.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// Writes a unified diff of the file's text. A change of encoding alone shows nothing.
     pub fn write_diff(&self, out: &mut dyn Write) -> io::Result<()> {
         let Versions { old, new } = self.versions().map_err(io::Error::other)?;
         let old = old.unwrap_or_default();
         let old = match &self.content {
-            Content::Converted { recipe, .. } => recipe.reading.decode(&old),
+            Content::Converted { source, .. } => source.reading.decode(&old),
             Content::Settings { .. } => String::from_utf8_lossy(&old),
         };
         let (new, name) =
@@ -75,14 +71,13 @@ impl Change {
         lines.try_for_each(|line| writeln!(out, "{}", printable(line)))
     }
 
+    /// Fails if the file on disk is no longer the one that was planned for.
     pub(super) fn versions(&self) -> Result<Versions, Error> {
         match &self.content {
-            Content::Converted { recipe, fingerprint: expected } => {
-                let old = std::fs::read(&self.path).at(&self.path)?;
-                if fingerprint(&old) != *expected {
-                    return Err(Error::refused(&self.path, "it changed during the conversion"));
-                }
-                Ok(Versions { new: recipe.cook(&recipe.reading.decode(&old)), old: Some(old) })
+            Content::Converted { source, recipe } => {
+                let old = read_unchanged(&self.path, source.fingerprint)?;
+                let new = recipe.cook(&source.reading.decode(&old), usize::MAX);
+                Ok(Versions { old: Some(old), new })
             }
             Content::Settings { old, new } => Ok(Versions { old: old.clone(), new: new.clone() }),
         }
@@ -92,8 +87,8 @@ impl Change {
 impl fmt::Display for Change {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}: ", printable(&shown(&self.path)))?;
-        let recipe = match &self.content {
-            Content::Converted { recipe, .. } => recipe,
+        let (source, recipe) = match &self.content {
+            Content::Converted { source, recipe } => (source, recipe),
             Content::Settings { old: Some(_), .. } => {
                 return write!(formatter, "update the server's settings");
             }
@@ -101,13 +96,11 @@ impl fmt::Display for Change {
                 return write!(formatter, "add, to keep an old charset");
             }
         };
-        let mut encodings: Vec<_> = recipe.reading.spans.iter().map(|span| span.encoding).collect();
-        encodings.sort_unstable();
-        encodings.dedup();
+        let encodings: BTreeSet<_> = source.reading.spans.iter().map(|it| it.encoding).collect();
         let names: Vec<_> = encodings.into_iter().map(Encoding::name).collect();
-        if recipe.is_ascii {
+        if source.is_ascii {
             write!(formatter, "the text is ASCII")?;
-        } else if recipe.reading.is_utf8() {
+        } else if source.reading.is_utf8() {
             write!(formatter, "the text is UTF-8 already")?;
         } else {
             let mark = if recipe.has_bom { " with a byte order mark" } else { "" };

@@ -14,7 +14,8 @@ use crate::outline::Url;
 /// The edits that make `url`, in `text`, send under UTF-8 what it sent under `old`.
 pub(super) fn preserve(url: &Url, text: &str, old: Encoding) -> Vec<Edit> {
     let written = &text[url.span.clone()];
-    if !written.contains('?') || !link::is_fetched(written) {
+    let is_plain = written.is_ascii() && !written.contains('&');
+    if is_plain || !written.contains('?') || !link::is_fetched(written) {
         return Vec::new();
     }
     let pieces = pieces(url, text);

@@ -7,7 +7,7 @@ use bukva::Encoding;
 use super::apache::editable_folder;
 use super::entry::{Entry, Hold};
 use super::site::{Site, Slot};
-use crate::Rule;
+use crate::htaccess::Directive;
 use crate::kind::Kind;
 use crate::outline::Role;
 
@@ -66,7 +66,7 @@ fn hold_hashed(site: &mut Site) {
         if let Some(entry) = site.entry_mut(target).filter(|it| !it.is_held()) {
             let reason = format!("{page} has an `integrity` hash of its bytes");
             entry.hold = match entry.is_legacy() {
-                true => Hold::reported(Rule::LeftAlone, &path, &reason),
+                true => Hold::because(&path, &reason),
                 false => Hold::Quiet,
             };
         }
@@ -79,19 +79,24 @@ fn mark_labelled(site: &Site, ties: &mut [Ties]) {
     for (index, entry) in site.entries() {
         let (relative, tie) = (&site.tree.files[index].relative, &mut ties[index]);
         let directive = site.server.directive_for(relative, entry.kind);
-        tie.is_labelled = directive.is_some_and(|it| match it.encoding {
-            Some(Encoding::UTF_8) => true,
-            old => old.is_some() && editable_folder(site, it).is_some(),
-        });
+        let will_be_utf8 = |it: &Directive| {
+            it.told == Some(Encoding::UTF_8)
+                || it.is_legacy() && editable_folder(site, it).is_some()
+        };
+        tie.is_labelled = directive.is_some_and(will_be_utf8);
         tie.must_declare |=
             Kind::is_shown_as_text(relative) && tie.is_opened && !tie.is_loaded && !tie.is_labelled;
     }
 }
 
+/// A file that stays in its old encoding binds the pages that it is part of or inherits from, and
+/// its own includes. Those bind others in turn.
 fn spread_holds(site: &mut Site, referrers: &[Vec<(usize, Role)>], ties: &mut [Ties]) {
     let starts = |&index: &usize| match &site.slots[index] {
         Slot::Text(entry) => {
-            entry.is_held() && !is_read_as_utf8(entry) && (!entry.is_ascii || shapes_page(entry))
+            entry.is_held()
+                && !is_read_as_utf8(entry)
+                && (!entry.source.is_ascii || shapes_page(entry))
         }
         Slot::Other => false,
         Slot::Opaque => true,
@@ -102,7 +107,7 @@ fn spread_holds(site: &mut Site, referrers: &[Vec<(usize, Role)>], ties: &mut [T
             continue;
         }
         let entry = site.entry(held);
-        let inherits = entry.is_none_or(|it| !it.declares && it.served.is_none());
+        let inherits = entry.is_none_or(|it| !it.declares() && it.served.is_none());
         let parents = referrers[held].iter().filter_map(|&(parent, role)| match role {
             Role::Include => Some((parent, "includes")),
             Role::Import | Role::Frame if inherits => Some((parent, "hands its encoding to")),
@@ -119,7 +124,7 @@ fn spread_holds(site: &mut Site, referrers: &[Vec<(usize, Role)>], ties: &mut [T
             if let Some(entry) = site.entry_mut(index).filter(|it| !is_read_as_utf8(it)) {
                 if !entry.is_held() {
                     let reason = format!("it {relation} {cause}, which is not converted");
-                    entry.hold = Hold::reported(Rule::LeftAlone, &path, &reason);
+                    entry.hold = Hold::because(&path, &reason);
                 }
                 pending.push(index);
             }
@@ -134,18 +139,19 @@ fn is_read_as_utf8(entry: &Entry) -> bool {
 /// Whether converting an include would change how the page around it is read.
 fn shapes_page(entry: &Entry) -> bool {
     entry.is_legacy()
-        || entry.declares
-        || entry.opens_page
+        || entry.declares()
+        || entry.outline.opens_page
         || entry.links.iter().any(|it| it.role == Role::Include)
 }
 
+/// Marks the pages that get their head or their declaration through any chain of includes.
 fn mark_heads_in_includes(site: &Site, referrers: &[Vec<(usize, Role)>], ties: &mut [Ties]) {
-    let heads = site.entries().filter(|(_, entry)| entry.declares || entry.opens_page);
-    let mut pending: Vec<_> = heads.map(|(index, entry)| (index, entry.declares)).collect();
+    let heads = site.entries().filter(|(_, entry)| entry.declares() || entry.outline.opens_page);
+    let mut pending: Vec<_> = heads.map(|(index, entry)| (index, entry.declares())).collect();
     while let Some((index, declares)) = pending.pop() {
         for &(parent, _) in referrers[index].iter().filter(|it| it.1 == Role::Include) {
             // A page with a head of its own gets its own meta, unless an include already has one.
-            let counts = declares || site.entry(parent).is_some_and(|it| !it.opens_page);
+            let counts = declares || site.entry(parent).is_some_and(|it| !it.outline.opens_page);
             if counts && !std::mem::replace(&mut ties[parent].has_head_in_include, true) {
                 pending.push((parent, declares));
             }
@@ -169,7 +175,7 @@ fn mark_offered_old(site: &Site, ties: &mut [Ties]) {
             // A framed page gets a meta in any case, but framed text has none.
             let is_text = |index| site.entry(index).is_some_and(|it| it.kind.is_plain());
             let heirs = links
-                .filter(|it| it.role < Role::Frame || it.role == Role::Frame && is_text(it.target));
+                .filter(|it| it.role.joins_page() || it.role == Role::Frame && is_text(it.target));
             pending.extend(heirs.map(|it| it.target));
         }
     }

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use rayon::prelude::*;
 use skrifa::raw::TableProvider;
 use skrifa::string::StringId;
 use skrifa::{FontRef, MetadataProvider};
@@ -12,7 +11,6 @@ use unicode_script::Script;
 use super::shaping;
 use crate::Error;
 use crate::error::At;
-use crate::tree::shown;
 
 /// The largest font that is read, packed or unpacked. wuff has the same limit for WOFF2.
 const SIZE_LIMIT: u64 = 128 << 20;
@@ -53,7 +51,7 @@ impl Face {
         if faces.is_empty() { Err(Fault::Format) } else { Ok(faces) }
     }
 
-    fn new(font: &FontRef, path: &str, wanted: &[char]) -> Result<Self, Fault> {
+    pub fn new(font: &FontRef, path: &str, wanted: &[char]) -> Result<Self, Fault> {
         let records = font.table_directory().table_records();
         let end = records.iter().map(|it| u64::from(it.offset()) + u64::from(it.length())).max();
         if end.is_some_and(|end| end > font.data().len() as u64) {
@@ -108,23 +106,5 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
     if path.metadata().at(path)?.len() > SIZE_LIMIT {
         return Err(Error::refused(path, "over the limit of 128 MiB for a font"));
     }
-    std::fs::read(path).at(path)
-}
-
-/// The sound fonts of this machine, in order of their paths.
-pub(super) fn installed(wanted: &[char]) -> Vec<Face> {
-    let mut database = fontdb::Database::new();
-    database.load_system_fonts();
-    let listed: Vec<_> = database.faces().collect();
-    let read = |info: &&fontdb::FaceInfo| {
-        let fontdb::Source::File(path) = &info.source else { return None };
-        database.with_face_data(info.id, |bytes, index| {
-            Face::new(&FontRef::from_index(bytes, index).ok()?, &shown(path), wanted).ok()
-        })?
-    };
-    // Apple's LastResort has a placeholder for every character.
-    let faces = listed.par_iter().filter_map(read).filter(|it| !it.family.contains("LastResort"));
-    let mut faces: Vec<_> = faces.collect();
-    faces.sort_by(|a, b| a.path.cmp(&b.path));
-    faces
+    crate::file::read(path)
 }

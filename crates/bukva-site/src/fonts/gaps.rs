@@ -1,17 +1,16 @@
 //! The characters that no font has, script by script, and the installed fonts that have them.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use unicode_script::{Script, UnicodeScript};
 
-use super::face::{self, Face};
-use super::usage::{Usage, decoded};
+use super::face::Face;
+use super::machine::Machine;
+use super::usage::{SiteUse, Usage, with_text};
 use super::{Origin, shaping};
+use crate::finding::{Locator, MOST_ENTRIES};
 use crate::{Finding, Report, Rule};
-
-/// A script that lacks more characters than this gets one finding for them all.
-const MOST_ENTRIES: usize = 5;
 
 /// Adds the findings for the characters that none of `faces` has.
 pub(super) fn report(
@@ -21,43 +20,64 @@ pub(super) fn report(
     each: bool,
     report: &mut Report,
 ) {
-    let by_script = by_script(faces, &usage.characters);
-    let wants_advice = origin != Origin::Machine && !by_script.is_empty();
-    let installed = if wants_advice { face::installed(&usage.characters) } else { Vec::new() };
+    let is_gap =
+        |&at: &usize| usage.uses[at].is_some() && !faces.iter().any(|face| face.covers[at]);
+    let gaps: Vec<_> = (0..usage.characters.len()).filter(is_gap).collect();
+    let installed = match origin {
+        Origin::Given | Origin::Site if !gaps.is_empty() => {
+            Machine::list().faces(&usage.characters, &gaps).collect()
+        }
+        _ => Vec::new(),
+    };
 
-    let mut texts = HashMap::new();
-    for &(script, ref gaps) in by_script.values() {
-        let fillers = fillers(&installed, script, gaps);
+    let (mut findings, mut places) = (Vec::new(), Vec::new());
+    for (script, gaps) in by_script(&gaps, &usage.characters).into_values() {
+        let fillers = fillers(&installed, script, &gaps);
         let together = if each || gaps.len() <= MOST_ENTRIES { 1 } else { gaps.len() };
         for group in gaps.chunks(together) {
-            let uses = group.iter().map(|&at| &usage.uses[at]);
+            let uses = group.iter().flat_map(|&at| &usage.uses[at]);
             let Some(first) = uses.clone().min_by_key(|it| (it.file, it.first.start)) else {
                 continue;
             };
-            let file = &usage.files[first.file];
-            // Keeping every page's text for this would take as much memory as the site.
-            let text = texts.entry(first.file).or_insert_with(|| {
-                let text = decoded(file).map_err(|error| report.failures.push(error));
-                text.ok().flatten().map(|(_, text)| text).unwrap_or_default()
-            });
             let message = message(origin, script, group.iter().map(|&at| usage.characters[at]));
-            let finding = Finding::new(Rule::MissingGlyph, &file.shown(), message);
-            report.findings.push(Finding {
+            places.push((findings.len(), first));
+            findings.push(Finding {
                 count: uses.map(|it| it.count).sum(),
                 help: advice(&fillers, group),
-                ..finding.at(text, first.first.clone())
+                ..Finding::new(Rule::MissingGlyph, &usage.files[first.file].shown(), message)
             });
         }
     }
+    place(&mut findings, places, usage, report);
+    report.findings.extend(findings);
 }
 
-/// The indices of the characters that no face has, under their script's name.
-fn by_script(faces: &[Face], characters: &[char]) -> BTreeMap<&'static str, (Script, Vec<usize>)> {
+/// Gives each finding, by its index, its line and excerpt. The pages are read again for that, as
+/// keeping them would take as much memory as the site.
+fn place(
+    findings: &mut [Finding],
+    mut places: Vec<(usize, &SiteUse)>,
+    usage: &Usage,
+    report: &mut Report,
+) {
+    places.sort_by_key(|(_, it)| (it.file, it.first.start));
+    for in_file in places.chunk_by(|a, b| a.1.file == b.1.file) {
+        let placed = with_text(&usage.files[in_file[0].1.file], |_, text| {
+            let mut locator = Locator::new(text);
+            for &(index, used) in in_file {
+                findings[index] = locator.place(findings[index].clone(), used.first.clone());
+            }
+        });
+        report.failures.extend(placed.err());
+    }
+}
+
+/// The indices `gaps` of `characters`, under their script's name.
+fn by_script(gaps: &[usize], characters: &[char]) -> BTreeMap<&'static str, (Script, Vec<usize>)> {
     let is_shared = |script| matches!(script, Script::Common | Script::Inherited);
-    let gaps = (0..characters.len()).filter(|&at| !faces.iter().any(|face| face.covers[at]));
-    let lacking: HashSet<_> = gaps.clone().map(|at| characters[at].script()).collect();
+    let lacking: HashSet<_> = gaps.iter().map(|&at| characters[at].script()).collect();
     let mut groups = BTreeMap::new();
-    for at in gaps {
+    for &at in gaps {
         // Unicode gives the Arabic comma to no one script, but it goes with the Arabic letters.
         let own = characters[at].script();
         let mut users = characters[at].script_extension().iter();

@@ -14,6 +14,7 @@
 mod css;
 mod face;
 mod gaps;
+mod machine;
 mod shaping;
 mod sheets;
 mod text;
@@ -23,9 +24,10 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use face::Face;
+use machine::Machine;
 use usage::Usage;
 
-use crate::tree::shown;
+use crate::file::shown;
 use crate::{Finding, Progress, Report, Rule, Settings};
 
 /// Which fonts to use, and how much to say.
@@ -87,10 +89,13 @@ pub fn check(
     } else {
         (Origin::Given, given(&options.fonts, &usage, &mut report), 0)
     };
+    let mut fonts = faces.len();
     // A site whose only font holds icons leaves its text to the visitor's fonts.
     if origin == Origin::Site && !faces.iter().any(|face| face.has_letters) {
         origin = Origin::Machine;
-        faces.extend(face::installed(&usage.characters));
+        let machine = Machine::list();
+        fonts += machine.count();
+        faces.extend(machine.enough_for(&usage.characters));
     }
     // If no given font could be read, that is the whole story.
     if origin == Origin::Machine || !faces.is_empty() {
@@ -98,8 +103,11 @@ pub fn check(
         gaps::report(&faces, origin, &usage, options.each, &mut report);
     }
     let here = Path::new(".").canonicalize().unwrap_or_default();
-    report.findings.retain(|it| settings.reports(it.rule, &here, Path::new(&it.path)));
-    Coverage { report, origin, fonts: faces.len(), remote }
+    // Gaps were counted only in the pages that they are reported for.
+    report.findings.retain(|it| {
+        it.rule == Rule::MissingGlyph || settings.reports(it.rule, &here, Path::new(&it.path))
+    });
+    Coverage { report, origin, fonts, remote }
 }
 
 fn given(paths: &[PathBuf], usage: &Usage, report: &mut Report) -> Vec<Face> {

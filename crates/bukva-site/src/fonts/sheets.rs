@@ -9,9 +9,9 @@ use percent_encoding::percent_decode_str;
 
 use super::css::{FaceRule, Sheet};
 use super::face::{self, Face};
-use super::usage::decoded;
+use super::usage::with_text;
+use crate::file::{File, shown};
 use crate::kind::Kind;
-use crate::tree::{File, shown};
 use crate::{Finding, Report, Rule, link};
 
 /// A style sheet, or the styles of a page, and where its URLs count from.
@@ -61,20 +61,27 @@ pub(super) fn faces(
     (faces, remote.len())
 }
 
+/// Adds the style sheets that `styles` link to or import, and those that these do.
 fn with_imports(mut styles: Vec<Style>, report: &mut Report) -> Vec<Style> {
-    let mut known: HashSet<_> =
-        styles.iter().filter_map(|it| it.path.canonicalize().ok()).collect();
+    let sheets = styles.iter().filter(|style| Kind::of_name(&style.path) == Kind::Css);
+    let mut known: HashSet<_> = sheets.filter_map(|it| it.path.canonicalize().ok()).collect();
+    // Every page of a site may link to the same sheets, and finding a file takes system calls.
+    let mut tried = HashSet::new();
     let mut next = 0;
     while let Some(style) = styles.get(next) {
-        let paths = style.sheet.imports.iter().filter_map(|url| style.locate(url));
+        let urls = style
+            .sheet
+            .imports
+            .iter()
+            .filter(|url| tried.insert((style.root.clone(), link::resolve(&style.path, url))));
+        let paths = urls.filter_map(|url| style.locate(url));
         let is_new = |path: &PathBuf| path.canonicalize().is_ok_and(|real| known.insert(real));
         let root = style.root.clone();
         for path in paths.filter(is_new).collect::<Vec<_>>() {
             let file = File { relative: path.clone(), kind: Kind::Css, path };
-            match decoded(&file) {
-                Ok(text) => styles.extend(
-                    text.map(|(_, css)| Style::parse(&css, &root, &file.path, near(&file.path))),
-                ),
+            match with_text(&file, |_, css| Style::parse(css, &root, &file.path, near(&file.path)))
+            {
+                Ok(imported) => styles.extend(imported),
                 Err(error) => report.failures.push(error),
             }
         }
@@ -83,13 +90,14 @@ fn with_imports(mut styles: Vec<Style>, report: &mut Report) -> Vec<Style> {
     styles
 }
 
+/// `face` as `rule` uses it: within its `unicode-range`.
 fn limited(face: &Face, rule: &FaceRule, wanted: &[char]) -> Face {
     let covers = face.covers.iter().zip(wanted).map(|(&has, &it)| has && rule.includes(it));
     Face { covers: covers.collect(), ..face.clone() }
 }
 
 fn is_remote(url: &str) -> bool {
-    url.starts_with("//") || link::scheme(url).is_some() && inline_data(url).is_none()
+    link::is_absolute(url) && inline_data(url).is_none()
 }
 
 /// Reads each font once, however many rules name it, so a corrupt one is one finding.

@@ -1,6 +1,5 @@
 //! The characters of a page that its fonts must draw.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use bukva::charref::{self, Context};
@@ -11,7 +10,6 @@ const UNDRAWN: [&str; 9] =
     ["desc", "iframe", "metadata", "noembed", "noframes", "script", "style", "template", "title"];
 
 /// How often a page has a character, and where it first does.
-#[derive(Clone)]
 pub(super) struct Use {
     pub count: usize,
     pub first: Range<usize>,
@@ -90,14 +88,15 @@ fn drawn_values(tag: &Tag) -> impl Iterator<Item = Range<usize>> {
 
 struct Counter<'a> {
     text: &'a str,
-    /// The alphabets up to Arabic, which hashing would slow down.
-    common: Vec<Option<Use>>,
-    others: HashMap<char, Option<Use>>,
+    /// By code point, as far as the greatest one seen. No file has 2³² characters.
+    counts: Vec<u32>,
+    /// Each character, where it first stands.
+    firsts: Vec<(char, Range<usize>)>,
 }
 
 impl<'a> Counter<'a> {
     fn new(text: &'a str) -> Self {
-        Self { text, common: vec![None; 0x700], others: HashMap::new() }
+        Self { text, counts: Vec::new(), firsts: Vec::new() }
     }
 
     fn expand(&mut self, span: Range<usize>, context: Context) {
@@ -119,18 +118,27 @@ impl<'a> Counter<'a> {
         }
     }
 
+    #[inline]
     fn add(&mut self, character: char, place: Range<usize>) {
-        let slot = match self.common.get_mut(character as usize) {
-            Some(slot) => slot,
-            None => self.others.entry(character).or_default(),
-        };
-        slot.get_or_insert(Use { count: 0, first: place }).count += 1;
+        match self.counts.get_mut(character as usize) {
+            Some(count @ 1..) => *count += 1,
+            _ => self.add_first(character, place),
+        }
+    }
+
+    #[cold]
+    fn add_first(&mut self, character: char, place: Range<usize>) {
+        self.counts.resize(self.counts.len().max(character as usize + 1), 0);
+        self.counts[character as usize] = 1;
+        self.firsts.push((character, place));
     }
 
     fn finish(self) -> Vec<(char, Use)> {
-        let slots = ('\0'..).zip(self.common).chain(self.others);
-        let uses = slots.filter_map(|(character, slot)| Some((character, slot?)));
-        uses.filter(|&(character, _)| needs_glyph(character)).collect()
+        let drawn = self.firsts.into_iter().filter(|&(character, _)| needs_glyph(character));
+        let count = |character: char| self.counts[character as usize] as usize;
+        drawn
+            .map(|(character, first)| (character, Use { count: count(character), first }))
+            .collect()
     }
 }
 

@@ -1,24 +1,26 @@
 //! Which characters a whole site uses, and where each first stands.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use bukva::html::{Token, Tokenizer};
+use foldhash::HashMap;
 
 use super::sheets::Style;
-use super::text::Page;
+use super::text::{Page, Use};
+use crate::file::{self, File};
 use crate::kind::Kind;
 use crate::server_code::ServerCode;
-use crate::tree::{File, Tree};
-use crate::{Error, Progress, Report, Settings, parallel};
+use crate::tree::Tree;
+use crate::{Error, Progress, Report, Rule, Settings, parallel};
 
 /// The visible text of all the pages.
 pub(super) struct Usage {
     /// Every character that needs a glyph, in order of code point.
     pub characters: Vec<char>,
-    /// For each of those, how it is used.
-    pub uses: Vec<SiteUse>,
+    /// For each of those, how it is used in the pages whose gaps are to be reported.
+    pub uses: Vec<Option<SiteUse>>,
     pub files: Vec<File>,
 }
 
@@ -39,27 +41,47 @@ impl Usage {
         report: &mut Report,
     ) -> (Self, Vec<Style>) {
         let (roots, files) = list(paths, settings, &mut report.failures);
-        let scanned = parallel::map("reading", progress, &files, |at, file| scan(file, &roots[at]));
-        let (mut uses, mut styles) = (BTreeMap::new(), Vec::new());
-        for (file, result) in scanned.into_iter().enumerate() {
+        // A page's counts are added in at once: for Chinese they are larger than the page.
+        let totals = Mutex::new(HashMap::<char, Option<SiteUse>>::default());
+        let scanned = parallel::map("reading", progress, &files, |index, file| {
+            let Some((uses, style)) = scan(file, &roots[index])? else { return Ok(None) };
+            let is_reported = settings.reports(Rule::MissingGlyph, &roots[index], &file.relative);
+            let (is_page, mut totals) = (uses.is_some(), totals.lock().expect("no thread panics"));
+            for (character, used) in uses.into_iter().flatten() {
+                let total = totals.entry(character).or_default();
+                if is_reported {
+                    add(total, used, index);
+                }
+            }
+            Ok(Some((is_page, style)))
+        });
+        let mut styles = Vec::new();
+        for result in scanned.into_iter().filter_map(Result::transpose) {
             match result {
-                Ok((page, found)) => {
-                    report.files += usize::from(page.is_some());
-                    for (character, used) in page.into_iter().flat_map(|page| page.uses) {
-                        let first = SiteUse { count: 0, file, first: used.first };
-                        uses.entry(character).or_insert(first).count += used.count;
-                    }
-                    styles.extend(found);
+                Ok((is_page, style)) => {
+                    report.files += usize::from(is_page);
+                    styles.push(style);
                 }
                 Err(error) => report.failures.push(error),
             }
         }
-        let (characters, uses) = uses.into_iter().unzip();
+        let mut totals = Vec::from_iter(totals.into_inner().expect("no thread panics"));
+        totals.sort_unstable_by_key(|&(character, _)| character);
+        let (characters, uses) = totals.into_iter().unzip();
         (Self { characters, uses, files }, styles)
     }
 }
 
-/// The files that may be pages or style sheets, and the root of each one's site.
+/// Adds one file's use of a character to the site's. Files come in any order.
+fn add(total: &mut Option<SiteUse>, used: Use, file: usize) {
+    let count = used.count + total.as_ref().map_or(0, |total| total.count);
+    match total {
+        Some(total) if total.file < file => total.count = count,
+        _ => *total = Some(SiteUse { count, file, first: used.first }),
+    }
+}
+
+/// The files that are not excluded, and the root of each one's site.
 fn list(
     paths: &[impl AsRef<Path>],
     settings: &Settings,
@@ -67,13 +89,10 @@ fn list(
 ) -> (Vec<PathBuf>, Vec<File>) {
     let mut listed = Vec::new();
     for path in paths {
-        match Tree::walk(path.as_ref(), failures) {
-            Ok(Tree { real_root, files, .. }) => {
-                let wanted = files.into_iter().filter(|file| {
-                    (file.kind.is_markup() || matches!(file.kind, Kind::Css | Kind::Unknown))
-                        && !settings.excludes(&real_root, &file.relative)
-                });
-                listed.extend(wanted.map(|file| (real_root.clone(), file)));
+        match Tree::walk(path.as_ref(), settings, failures) {
+            Ok(Tree { real_root, mut files, .. }) => {
+                files.retain(|file| !settings.excludes(&real_root, &file.relative));
+                listed.extend(files.into_iter().map(|file| (real_root.clone(), file)));
             }
             Err(error) => failures.push(error),
         }
@@ -81,32 +100,38 @@ fn list(
     listed.into_iter().unzip()
 }
 
-fn scan(file: &File, root: &Path) -> Result<(Option<Page>, Vec<Style>), Error> {
-    let Some((kind, mut text)) = decoded(file)? else { return Ok((None, Vec::new())) };
-    // Spaces need no glyph, and keep every offset as it is.
-    for block in ServerCode::find(&text, kind).blocks {
-        text.replace_range(block.clone(), &" ".repeat(block.len()));
-    }
+/// The characters of a page. A style sheet has none.
+type Uses = Option<Vec<(char, Use)>>;
+
+/// What a file has that matters to fonts, if it is a page or a style sheet.
+fn scan(file: &File, root: &Path) -> Result<Option<(Uses, Style)>, Error> {
     let style = |css: &str| Style::parse(css, root, &file.relative, file.shown());
-    if kind == Kind::Css {
-        return Ok((None, vec![style(&text)]));
-    }
-    if !(kind.is_html() || kind == Kind::Xml && is_drawn(&text)) {
-        return Ok((None, Vec::new()));
-    }
-    let mut page = Page::scan(&text, kind.tokenize(&text));
-    let blocks: Vec<_> = page.styles.iter().map(|span| &text[span.clone()]).collect();
-    let mut style = style(&blocks.join("\n"));
-    style.sheet.imports.append(&mut page.sheets);
-    Ok((Some(page), vec![style]))
+    let scanned = with_text(file, |kind, text| {
+        if kind == Kind::Css {
+            return Some((None, style(text)));
+        }
+        if kind == Kind::Xml && !is_drawn(text) {
+            return None;
+        }
+        // Spaces need no glyph.
+        let text = ServerCode::find(text, kind).fill(text, " ");
+        let Page { uses, styles, sheets } = Page::scan(&text, kind.tokenize(&text));
+        let mut style = style(&Vec::from_iter(styles.into_iter().map(|it| &text[it])).join("\n"));
+        style.sheet.imports.extend(sheets);
+        Some((Some(uses), style))
+    });
+    scanned.map(Option::flatten)
 }
 
-/// The file's kind and text, unless it is binary.
-pub(super) fn decoded(file: &File) -> Result<Option<(Kind, String)>, Error> {
-    let Some((kind, bytes)) = file.read_text()? else { return Ok(None) };
-    let document = kind.sniffer(None).decode(&bytes);
-    let document = document.map_err(|error| Error::refused(&file.path, error.to_string()))?;
-    Ok(Some((kind, document.text.into_owned())))
+/// Gives `work` the kind and the text of a file that has markup or styles.
+pub(super) fn with_text<T>(
+    file: &File,
+    work: impl FnOnce(Kind, &str) -> T,
+) -> Result<Option<T>, Error> {
+    let Some((kind, bytes)) = file.read_text(|it| it.is_markup() || it == Kind::Css)? else {
+        return Ok(None);
+    };
+    Ok(Some(work(kind, &file::decode(&file.path, kind, &bytes)?)))
 }
 
 /// Whether XML is a page or a picture, rather than data such as a feed.

@@ -6,7 +6,7 @@ use bukva::Encoding;
 use bukva::charref::{Context, unescape};
 use bukva::html::{Attribute, Tag};
 
-use crate::kind::{contains_ignoring_case, find_ignoring_case};
+use crate::search::{contains_ignoring_case, find_ignoring_case};
 
 /// The ways to declare an encoding inside a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

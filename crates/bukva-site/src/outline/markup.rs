@@ -5,8 +5,9 @@ use std::ops::Range;
 use bukva::html::{Tag, Token, Tokenizer};
 
 use super::{Declaration, HtmlForm, Link, Outline, Role, Url};
-use crate::kind::{Kind, contains_ignoring_case, find_ignoring_case};
+use crate::kind::Kind;
 use crate::link;
+use crate::search::{contains_ignoring_case, find_ignoring_case};
 
 #[rustfmt::skip]
 const HEAD_ELEMENTS: [&str; 13] = [
@@ -32,12 +33,20 @@ impl Outline {
     /// Reads `text`, whose server code is masked.
     pub(super) fn read_markup(&mut self, text: &str, kind: Kind) {
         let mut place = Place::default();
+        // Few tags have a query, so one search serves all those up to the next `?`.
+        let find_mark = |from: usize| {
+            memchr::memchr(b'?', &text.as_bytes()[from..]).map_or(text.len(), |found| from + found)
+        };
+        let mut next_mark = 0;
         for token in kind.tokenize(text) {
             match token {
                 Token::StartTag(tag) => {
                     self.read_structure(&tag, text, &mut place);
-                    self.read_link(&tag, text);
-                    if text[tag.span()].contains('?') {
+                    self.read_link(&tag);
+                    if next_mark <= tag.span().start {
+                        next_mark = find_mark(tag.span().start);
+                    }
+                    if next_mark < tag.span().end {
                         self.read_urls(&tag, text);
                     }
                 }
@@ -84,7 +93,7 @@ impl Outline {
             self.declarations.extend(meta.map(|it| Declaration { is_misplaced, ..it }));
         } else if tag.is("form") {
             let accept_charset = tag.attribute("accept-charset").map(|it| it.value_span);
-            self.forms.push(HtmlForm { opening: span.start..slot(tag), accept_charset });
+            self.forms.push(HtmlForm { opening: span.start..attribute_slot(tag), accept_charset });
         } else if tag.is("base") && self.base.is_none() {
             self.base = tag.attribute("href").map(|it| it.value_span);
         } else if tag.is("iframe") {
@@ -96,11 +105,11 @@ impl Outline {
         }
     }
 
-    fn read_link(&mut self, tag: &Tag, text: &str) {
+    fn read_link(&mut self, tag: &Tag) {
         let has = |name, word| {
             tag.attribute(name).is_some_and(|it| contains_ignoring_case(it.value, word))
         };
-        let (role, url) = if tag.is_any(&["a", "area"]) {
+        let (role, url_name) = if tag.is_any(&["a", "area"]) {
             (Role::Page, "href")
         } else if tag.is("link") {
             (if has("rel", "stylesheet") { Role::Asset } else { Role::Page }, "href")
@@ -111,25 +120,29 @@ impl Outline {
         } else {
             return;
         };
-        let may_have_charset = contains_ignoring_case(&text[tag.span()], "charset");
-        let charset =
-            may_have_charset.then(|| tag.attribute("charset")).flatten().map(|it| it.value_span);
-        let slot = slot(tag);
-        let url =
-            tag.attribute(url).map(|it| it.value_span).or(charset.is_some().then_some(slot..slot));
-        let is_style_sheet = role == Role::Asset && tag.is("link");
-        let has_integrity = !tag.is("a") && tag.attribute("integrity").is_some();
-        self.links.extend(url.map(|url| Link {
-            role,
-            is_style_sheet,
-            has_integrity,
-            url,
-            charset,
-            slot,
-        }));
+        let (mut url, mut charset, mut has_integrity) = (None, None, false);
+        for attribute in tag.attributes() {
+            if attribute.is(url_name) {
+                url.get_or_insert(attribute.value_span);
+            } else if attribute.is("charset") {
+                charset.get_or_insert(attribute.value_span);
+            } else if attribute.is("integrity") {
+                has_integrity = !tag.is("a");
+            }
+        }
+        let slot = attribute_slot(tag);
+        if role == Role::Page && charset.is_none() && !has_integrity {
+            self.plain_links.extend(url);
+        } else if url.is_some() || charset.is_some() {
+            let url = url.unwrap_or(slot..slot);
+            let is_style_sheet = role == Role::Asset && tag.is("link");
+            self.links.push(Link { role, is_style_sheet, has_integrity, url, charset, slot });
+        }
     }
 
     fn read_urls(&mut self, tag: &Tag, text: &str) {
+        let pragma = tag.attribute("http-equiv");
+        let is_refresh = pragma.is_some_and(|it| it.value.eq_ignore_ascii_case(b"refresh"));
         for attribute in tag.attributes().filter(|it| it.value.contains(&b'?')) {
             let span = attribute.value_span.clone();
             let mut add = |span| self.urls.push(Url { span, in_attribute: true, in_css: false });
@@ -148,11 +161,7 @@ impl Outline {
                     add(start..start + word.len());
                     start += word.len() + 1;
                 }
-            } else if attribute.is("content")
-                && tag
-                    .attribute("http-equiv")
-                    .is_some_and(|it| it.value.eq_ignore_ascii_case(b"refresh"))
-            {
+            } else if is_refresh && attribute.is("content") {
                 let delay = attribute.value.iter().take_while(|it| b"0123456789.;, ".contains(it));
                 let named =
                     find_ignoring_case(attribute.value, "url=").next().map(|at| at + "url=".len());
@@ -182,6 +191,7 @@ impl Outline {
     }
 }
 
-fn slot(tag: &Tag) -> usize {
+/// Where an attribute can be added: just after the name.
+fn attribute_slot(tag: &Tag) -> usize {
     tag.span().start + 1 + tag.name().len()
 }

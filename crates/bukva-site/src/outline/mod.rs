@@ -22,7 +22,10 @@ use crate::{css, link};
 pub(crate) struct Outline {
     pub code: ServerCode,
     pub declarations: Vec<Declaration>,
+    /// The links whose targets an encoding is handed to, or named for.
     pub links: Vec<Link>,
+    /// The URLs of all other links. They are kept apart as they are many.
+    pub plain_links: Vec<Range<usize>>,
     pub forms: Vec<HtmlForm>,
     /// The URLs that may have a query.
     pub urls: Vec<Url>,
@@ -57,6 +60,14 @@ pub(crate) enum Role {
     Page,
 }
 
+impl Role {
+    /// Whether the linked file becomes part of the page, as opposed to a document of its own.
+    pub fn joins_page(self) -> bool {
+        matches!(self, Self::Include | Self::Asset | Self::Import)
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct Link {
     pub role: Role,
     pub is_style_sheet: bool,
@@ -132,22 +143,23 @@ impl Outline {
 
     /// The file of `tree` that `link` leads to from the one at `from`.
     pub fn target(&self, link: &Link, text: &str, from: &Path, tree: &Tree) -> Option<usize> {
+        /// No system takes a longer path, and every link would pay for it.
+        const LONGEST_BASE: usize = 4096;
         let url = link.url(text);
         let find = |from: &Path, url: &str| tree.find(&link::resolve(from, url)?);
-        match self.base.clone().map(|span| text[span].trim_ascii()) {
+        let find_from_root = || find(Path::new("index"), &url);
+        match self.base.clone().map(|span| &text[span]) {
             // PHP puts the including file's folder, or the root, before a slash.
             _ if link.role == Role::Include => {
-                find(from, url.trim_start_matches('/')).or_else(|| find(Path::new("index"), &url))
+                find(from, url.trim_start_matches('/')).or_else(find_from_root)
             }
-            Some(base) if link::scheme(base).is_some() || base.starts_with("//") => None,
+            Some(base) if base.len() > LONGEST_BASE || link::is_absolute(base.trim_ascii()) => None,
             Some(base) if !url.starts_with('/') && link::scheme(&url).is_none() => {
                 find(from, &format!("{}{url}", base.trim_end_matches(|it| it != '/')))
             }
+            _ if self.opens_page && self.code.blocks.is_empty() => find(from, &url),
             // A fragment's links count from the page that includes it, which is mostly at the root.
-            _ => find(from, &url).or_else(|| {
-                find(Path::new("index"), &url)
-                    .filter(|_| !self.code.blocks.is_empty() || !self.opens_page)
-            }),
+            _ => find(from, &url).or_else(find_from_root),
         }
     }
 
@@ -162,7 +174,8 @@ impl Outline {
 }
 
 impl Link {
-    fn bare(role: Role, url: Range<usize>) -> Self {
+    /// A link that is not an attribute of a tag, or whose tag says nothing more.
+    pub fn bare(role: Role, url: Range<usize>) -> Self {
         Self {
             role,
             is_style_sheet: role == Role::Import,
@@ -175,5 +188,10 @@ impl Link {
 
     pub fn url<'a>(&self, text: &'a str) -> Cow<'a, str> {
         unescape(&text[self.url.clone()], Context::Attribute)
+    }
+
+    /// The encoding that the tag's `charset` names.
+    pub fn named_encoding(&self, text: &str) -> Option<Encoding> {
+        Encoding::for_label(&text[self.charset.clone()?])
     }
 }

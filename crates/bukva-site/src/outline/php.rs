@@ -1,7 +1,7 @@
 //! The outline of PHP's string literals: headers, includes, and markup that it prints.
 
 use super::{Declaration, Form, HtmlForm, Link, Outline, Role, label_after, meant_by};
-use crate::kind::{contains_ignoring_case, find_ignoring_case};
+use crate::search::{contains_ignoring_case, find_ignoring_case};
 use crate::server_code::Literal;
 
 impl Outline {

@@ -1,6 +1,7 @@
 //! A real Apache, so that `.htaccess` files and server-side includes mean what they really mean.
 
 use std::fs;
+use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Child, Command};
@@ -49,6 +50,15 @@ impl Apache {
             std::thread::sleep(Duration::from_millis(20));
         }
         Self { process, port, _settings: settings }
+    }
+
+    /// The Content-Type that it sends for a file.
+    pub fn content_type(&self, path: &str) -> String {
+        let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap();
+        write!(stream, "HEAD /{path} HTTP/1.0\r\n\r\n").unwrap();
+        let head = io::read_to_string(stream).unwrap();
+        assert!(head.starts_with("HTTP/1.1 200"), "{path}: {head}");
+        head.lines().find_map(|it| it.strip_prefix("Content-Type: ")).unwrap_or_default().into()
     }
 
     pub fn url(&self, path: &str) -> String {

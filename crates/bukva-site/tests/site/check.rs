@@ -121,7 +121,7 @@ fn sound_files_raise_no_alarm() {
         ("a.svg", "<!DOCTYPE svg [<!ENTITY ns 'x'>]><svg a='&ns;'><![CDATA[&#0;]]>RUSSIAN</svg>"),
         ("a.css", "/* @charset \"koi8-r\"; */ p::after { content: 'RUSSIAN' }"),
         ("a.js", "table = {'Ã©': 'é', '\u{fffd}': '?'}"),
-        ("a.md", "Il voit `cafÃ©`, puis\n```\ncafÃ© fermÃ©\n```"),
+        ("A.MD", "Il voit `cafÃ©`, puis\n```\ncafÃ© fermÃ©\n```"),
         ("empty.html", ""),
         ("a.js", &format!("font = '{}'", "d09GMgABAAAAA+AEUAbgBn/8kA+BB8EQAQ4BDI/".repeat(40))),
     ];
@@ -243,4 +243,29 @@ fn settings_turn_off_rules_and_paths() {
             .to_string()
             .contains("no rule is named \"no-such\"")
     );
+}
+
+#[test]
+fn settings_may_be_saved_in_any_encoding_and_a_bad_pattern_names_its_file() {
+    for (encoding, mark) in [("utf-16le", "\u{feff}"), ("cp1251", "")] {
+        let site =
+            Site::new(&[("bukva.toml", encoding, &format!("{mark}# {RUSSIAN}\nstrict = true"))]);
+        assert!(Settings::discover(site.root()).unwrap().strict);
+    }
+    for pattern in ["a[", ""] {
+        let site = Site::new(&[("bukva.toml", "ascii", &format!("exclude = ['{pattern}']"))]);
+        let error = Settings::discover(site.root()).unwrap_err().to_string();
+        assert!(error.contains("bukva.toml: bad pattern"), "{error}");
+    }
+}
+
+#[test]
+fn a_file_with_an_integrity_hash_is_not_fixed() {
+    let site = Site::new(&[
+        ("a.html", "ascii", &expand("PAGE<link rel=stylesheet href=a.css integrity=sha256-x>")),
+        ("a.css", "ascii", "@charset \"utf8\";"),
+    ]);
+    let report = site.check(&Checker { fix: true, ..Checker::default() });
+    assert_eq!((report.fixed, report.findings[0].fixable), (0, false));
+    assert_eq!(site.text("a.css"), "@charset \"utf8\";");
 }

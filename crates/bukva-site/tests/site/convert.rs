@@ -88,7 +88,7 @@ fn short_files_take_evidence_from_the_site() {
         ("a.html", "koi8-r", &page),
         ("js/a.js", "koi8-r", "'ёж'"),
         ("b.js", "ibm866", "'ёж'"),
-        ("near.txt", "koi8-r", "Да"),
+        ("near.txt", "koi8-r", "книг"),
         (
             "served/.htaccess",
             "cp1251",
@@ -98,7 +98,7 @@ fn short_files_take_evidence_from_the_site() {
     ]);
     let (converted, _) = site.convert();
     let texts = ["js/a.js", "b.js", "near.txt", "served/a.txt"].map(|it| converted.text(it));
-    assert_eq!(texts, ["'ёж'", "'ёж'", "Да", "ёж"]);
+    assert_eq!(texts, ["'ёж'", "'ёж'", "книг", "ёж"]);
     assert_eq!(
         converted.text("served/.htaccess"),
         "# Кодировка\nAddType 'text/plain; charset=utf-8' txt"

@@ -60,7 +60,7 @@ fn later_edits_are_never_overwritten() {
     let (old, backup) = (site.bytes("b.txt"), Backup::open(site.root(), store.root()).unwrap());
     let stale = site.plan(&Converter::default());
     site.write("a.txt", &old[3..]);
-    assert!(backup.apply(&stale, QUIET).unwrap_err().to_string().contains("changed during"));
+    assert!(backup.apply(&stale, QUIET).unwrap_err().to_string().contains("it changed while"));
     assert_eq!(site.bytes("b.txt"), old);
 
     backup.apply(&site.plan(&Converter::default()), QUIET).unwrap();

@@ -5,6 +5,7 @@ mod browser;
 mod check;
 mod convert;
 mod handbook;
+mod htaccess;
 mod in_place;
 mod properties;
 mod reports;

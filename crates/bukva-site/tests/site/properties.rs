@@ -88,6 +88,12 @@ fn draw(name: &str, (encoding, declares, _, links): &Sketch) -> String {
     }
 }
 
+fn convert_bytes(old: &[u8]) -> (Vec<u8>, bukva_site::Report) {
+    let mut new = Vec::new();
+    let report = Converter::default().convert_bytes("page", old, &mut new).unwrap();
+    (new, report)
+}
+
 proptest! {
     #![proptest_config(seeded(150))]
 
@@ -118,12 +124,12 @@ proptest! {
 
     #[test]
     fn a_document_is_converted_once_and_for_all_or_left_alone(old in soup()) {
-        let (new, report) = Converter::default().convert_bytes("page", &old);
+        let (new, report) = convert_bytes(&old);
         if report.count(Severity::Error) > 0 {
             prop_assert_eq!(new, old);
         } else if new != old {
             prop_assert!(str::from_utf8(&new).is_ok_and(|text| !text.contains(char::REPLACEMENT_CHARACTER)));
-            prop_assert_eq!(&Converter::default().convert_bytes("page", &new).0, &new);
+            prop_assert_eq!(&convert_bytes(&new).0, &new);
             let verdict = Sniffer::new().policy(Policy::Browser).sniff(&new);
             let is_page = new.starts_with(b"<html>") && !new.contains(&b'?') && !new.contains(&b'{');
             prop_assert!(!is_page || verdict.encoding == Encoding::UTF_8);

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use bukva_site::{Checker, Error, Format, Report, Response, Rule};
+use serde_json::Value;
 
 use crate::Site;
 
@@ -24,7 +25,7 @@ fn report() -> Report {
 
 #[test]
 fn every_format_gives_the_same_place() {
-    let json: serde_json::Value = serde_json::from_str(&written(&report(), Format::Json)).unwrap();
+    let json: Value = serde_json::from_str(&written(&report(), Format::Json)).unwrap();
     let fields =
         ["path", "line", "column", "rule", "severity", "count"].map(|it| json[it].to_string());
     assert_eq!(fields.join(" "), r#""a,b: 100%.html" 2 101 "invalid-reference" "error" 2"#);
@@ -32,6 +33,51 @@ fn every_format_gives_the_same_place() {
     let annotation = "::error file=a%2Cb%3A 100%25.html,line=2,col=101,title=invalid-reference::";
     assert!(written(&report(), Format::Github).starts_with(annotation));
     assert!(written(&report(), Format::Sarif).contains(r#"{"startColumn":101,"startLine":2}"#));
+}
+
+#[test]
+fn names_and_page_text_stay_text_in_every_format() {
+    let hostile = "\x1b[2J\u{9b}\u{202e}##[error]\\[a\\](0)";
+    let (name, body) = (format!("{hostile}\r\n::error::"), format!("<meta charset='{hostile}'>"));
+    let response = Response { name: &name, content_types: &[], body: body.as_bytes() };
+    let report = Checker::default().check_response(&response);
+    for format in [Format::Human, Format::Json, Format::Sarif, Format::Github] {
+        let text = written(&report, format);
+        for raw in ["\x1b[2J", "\u{9b}", "\u{202e}", "\r", "\n::error::", "##["] {
+            assert!(!text.contains(raw), "{raw:?} in {text}");
+        }
+    }
+    let first = |format| -> Value {
+        serde_json::from_str(written(&report, format).lines().next().unwrap()).unwrap()
+    };
+    assert_eq!(first(Format::Json)["path"], name);
+    let results = first(Format::Sarif)["runs"][0]["results"].clone();
+    let mut messages =
+        results.as_array().unwrap().iter().filter_map(|it| it["message"]["text"].as_str());
+    assert!(messages.any(|it| it.contains(r"##\[error\]\\\[a\\\](0)")), "{results}");
+}
+
+#[test]
+fn sarif_locations_are_uris_of_the_same_file() {
+    for (name, uri) in [
+        ("a b/c:d#.html", "a%20b/c%3Ad%23.html"),
+        (r"\xe9t\xe9.html", "%e9t%e9.html"),
+        ("http://[::1]/a;b,c?d=é#e", "http://[::1]/a;b,c?d=%C3%A9#e"),
+    ] {
+        let report = Checker::default().check_response(&Response {
+            name,
+            content_types: &[],
+            body: b"<p>&#0;",
+        });
+        let log: Value = serde_json::from_str(&written(&report, Format::Sarif)).unwrap();
+        let run = &log["runs"][0];
+        assert_eq!(
+            run["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+            uri
+        );
+        // GitHub's code scanning requires it.
+        assert!(run["tool"]["driver"]["rules"][0]["shortDescription"]["text"].is_string());
+    }
 }
 
 /// The standard's own schema, which the serde-sarif crate carries.

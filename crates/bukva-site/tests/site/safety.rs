@@ -17,6 +17,32 @@ fn neighbours_do_not_overrule_a_clear_preference() {
 }
 
 #[test]
+fn a_few_letters_are_not_taken_for_the_neighbours_unless_they_have_the_word() {
+    let site = Site::new(&[
+        ("a.html", "koi8-r", &format!("<meta charset=koi8-r>{RUSSIAN} Это мои книги.")),
+        ("familiar.js", "koi8-r", "мои"),
+        // In KOI8-R this is a Russian word, which the site does not have.
+        ("thai.js", "windows-874", "ไม"),
+    ]);
+    let (converted, findings) = site.convert();
+    assert_eq!(
+        (converted.text("familiar.js"), findings),
+        ("мои".into(), vec!["thai.js in-doubt".into()])
+    );
+    let message = &site.plan(&Converter::default()).report.findings[0].message;
+    assert!(message.ends_with("its neighbours are in KOI8-R"), "{message}");
+
+    let signs = Site::new(&[
+        ("a.html", "latin1", "<meta charset=latin1>© 2001"),
+        ("b.html", "latin1", "<html><p>Price: £5 © 2001"),
+    ]);
+    assert!(signs.convert().0.text("b.html").ends_with("£5 © 2001"));
+
+    // Alone, the detector gives 91% to Arabic.
+    assert_eq!(Site::new(&[("a.js", "koi8-r", "мои")]).convert().1, ["a.js in-doubt"]);
+}
+
+#[test]
 fn text_that_visitors_open_declares_itself_unless_the_server_does() {
     let page = "<meta charset=koi8-r><a href=linked.txt><a href=served/a.txt><a href=part.txt>\
                 <!--#include file=part.txt -->";

@@ -1,0 +1,48 @@
+//! The rule for text that was garbled before it was saved.
+
+use std::ops::Range;
+
+use bukva::{Encoding, Step};
+
+use super::document::{Document, Sink};
+use crate::Rule;
+use crate::finding::start_of;
+use crate::kind::Kind;
+
+/// `quoted` is where the text is that is shown as code, garbled or not, in order.
+pub(super) fn check(document: &Document, quoted: &[Range<usize>], sink: &mut Sink) {
+    const LONGEST_QUOTE: usize = 24;
+    let text = document.masked;
+    let repair = match document.origin.kind {
+        // Libraries carry tables of mojibake in order to mend it.
+        Kind::Script => return,
+        _ if !(sink.wants)(Rule::Mojibake) => return,
+        kind if kind.is_markup() => bukva::repair_html(text),
+        _ => bukva::repair(text),
+    };
+    for step in repair.steps.iter().filter(|step| is_beyond_doubt(step, text)) {
+        let is_quoted = |at: usize| {
+            quoted.get(quoted.partition_point(|it| it.end <= at)).is_some_and(|it| it.start <= at)
+        };
+        if !step.span.clone().all(|at| text.as_bytes()[at].is_ascii() || is_quoted(at)) {
+            let seen = start_of(&text[step.span.clone()], LONGEST_QUOTE);
+            let meant = start_of(&repair.text[step.mended.clone()], LONGEST_QUOTE);
+            sink.add(
+                Rule::Mojibake,
+                step.span.clone(),
+                format_args!("this was {step} and saved; visitors see `{seen}` for `{meant}`"),
+            );
+        }
+    }
+}
+
+/// UTF-8 read a byte at a time leaves an unmistakable trace. Other mix-ups give real letters, so a
+/// few of those are not enough to fail a build on.
+fn is_beyond_doubt(step: &Step, text: &str) -> bool {
+    let least = match step.chain.first() {
+        Some(it) if it.read_as.is_single_byte() && it.written_in == Encoding::UTF_8 => 1,
+        Some(it) if it.read_as.is_single_byte() || it.written_in == Encoding::UTF_8 => 3,
+        _ => 6,
+    };
+    text[step.span.clone()].chars().filter(|it| !it.is_ascii()).count() >= least
+}

@@ -1,0 +1,111 @@
+//! Reading one file of a site, within the limit on size.
+
+use std::borrow::Cow;
+use std::fs;
+use std::hash::BuildHasher;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::Error;
+use crate::error::At;
+use crate::kind::Kind;
+
+/// The largest text file that is read, as each core holds one file's bytes and text.
+const SIZE_LIMIT: u64 = 256 << 20;
+
+/// A regular file of a site.
+pub(crate) struct File {
+    /// The path to open and to show.
+    pub path: PathBuf,
+    /// The path from the site's root.
+    pub relative: PathBuf,
+    /// The kind that its name suggests.
+    pub kind: Kind,
+}
+
+impl File {
+    /// The file's kind and bytes, unless it is binary or of a kind that is not wanted.
+    pub fn read_text(
+        &self,
+        is_wanted: impl Fn(Kind) -> bool,
+    ) -> Result<Option<(Kind, Vec<u8>)>, Error> {
+        let is_skipped = |kind| kind == Kind::Binary || kind != Kind::Unknown && !is_wanted(kind);
+        if is_skipped(self.kind) {
+            return Ok(None);
+        }
+        let path = &self.path;
+        let file = fs::File::open(path).at(path)?;
+        let (mut kind, mut start) = (self.kind, Vec::new());
+        if kind == Kind::Unknown {
+            (&file).take(Kind::SAMPLE as u64).read_to_end(&mut start).at(path)?;
+            kind = Kind::of_content(&start);
+        }
+        if is_skipped(kind) {
+            return Ok(None);
+        }
+        Ok(Some((kind, read_rest(&file, start).at(path)?)))
+    }
+
+    /// The path as reports show it.
+    pub fn shown(&self) -> String {
+        shown(&self.path)
+    }
+}
+
+/// Reads all of a document that is not a file, within the limit on size that files have.
+pub fn read_document(source: impl Read) -> io::Result<Vec<u8>> {
+    append(source, Vec::new())
+}
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    fs::File::open(path).and_then(|file| read_rest(&file, Vec::new())).at(path)
+}
+
+/// Reads a file again, which must still have the bytes that gave `expected`.
+pub(crate) fn read_unchanged(path: &Path, expected: Fingerprint) -> Result<Vec<u8>, Error> {
+    let bytes = read(path)?;
+    if Fingerprint::of(&bytes) != expected {
+        return Err(Error::refused(path, "it changed while bukva was working on it"));
+    }
+    Ok(bytes)
+}
+
+/// The text of the file at `path`, going by its own bytes alone.
+pub(crate) fn decode<'a>(path: &Path, kind: Kind, bytes: &'a [u8]) -> Result<Cow<'a, str>, Error> {
+    let document = kind.sniffer(None).decode(bytes);
+    Ok(document.map_err(|error| Error::refused(path, error.to_string()))?.text)
+}
+
+fn read_rest(file: &fs::File, mut start: Vec<u8>) -> io::Result<Vec<u8>> {
+    let size = file.metadata()?.len();
+    check_size(size)?;
+    start.try_reserve(size as usize)?;
+    append(file, start)
+}
+
+fn append(source: impl Read, mut bytes: Vec<u8>) -> io::Result<Vec<u8>> {
+    source.take(SIZE_LIMIT + 1).read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64).map(|()| bytes)
+}
+
+fn check_size(size: u64) -> io::Result<()> {
+    let refusal = || format!("over the limit of {} MiB for a text file", SIZE_LIMIT >> 20);
+    if size > SIZE_LIMIT { Err(io::Error::other(refusal())) } else { Ok(()) }
+}
+
+/// Tells, within one run, whether a file still has the bytes that were read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Fingerprint(u64);
+
+impl Fingerprint {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(foldhash::quality::FixedState::default().hash_one(bytes))
+    }
+}
+
+/// A path as reports show it: without a leading `./`, and with `\xNN` for bytes that are not UTF-8.
+pub(crate) fn shown(path: &Path) -> String {
+    let bytes = path.strip_prefix(".").unwrap_or(path).as_os_str().as_encoded_bytes();
+    let chunks = bytes.utf8_chunks();
+    chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
+}
