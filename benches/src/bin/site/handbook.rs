@@ -1,17 +1,16 @@
-//! `bukva check` against the Nu checker, and `bukva convert` against an iconv loop, on the whole
-//! handbook. It also shows that every page converts back, however it was declared.
-//!
-//! It needs Java, and npm to fetch the Nu checker unless `VNU_JAR` names it.
+//! The whole handbook as one site. It also shows that every page converts back, however it was
+//! declared.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
-use std::time::Instant;
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 use bukva::Encoding;
 use bukva::charref::{Context, unescape};
 use bukva_bench::{Language, Options, handbook};
+
+use crate::process::{median, nu_checker, time};
 
 /// How often each command but the Nu checker runs. The median counts.
 const ROUNDS: usize = 3;
@@ -23,15 +22,13 @@ enum Declarations {
     Missing,
 }
 
-fn main() -> Result<()> {
-    let options = Options::from_args();
-    let bukva = bukva_bench::command()?;
-    if options.wants("check") {
-        race_check(&bukva)?;
+pub fn run(options: &Options, bukva: &Path) -> Result<()> {
+    if options.wants("handbook check") {
+        race_check(bukva)?;
     }
     for declarations in [Declarations::True, Declarations::False, Declarations::Missing] {
-        if options.wants(&format!("convert {declarations:?}").to_lowercase()) {
-            race_convert(&bukva, declarations)?;
+        if options.wants(&format!("handbook convert {declarations:?}").to_lowercase()) {
+            race_convert(bukva, declarations)?;
         }
     }
     Ok(())
@@ -48,13 +45,7 @@ fn race_check(bukva: &Path) -> Result<()> {
     let errors =
         String::from_utf8_lossy(&runs[0].1.stdout).matches(r#""severity":"error""#).count();
     let ours = median(runs.iter().map(|run| run.0).collect());
-    let (theirs, output) = time(
-        Command::new("java")
-            .args(["-Xss4m", "-jar"])
-            .arg(nu_checker()?)
-            .arg("--exit-zero-always")
-            .arg(site.path()),
-    )?;
+    let (theirs, output) = time(&mut nu_checker(site.path())?)?;
     ensure!(output.status.success(), "the Nu checker failed");
     println!(
         "check: {pages} pages, {errors} errors, {ours:.3} s; the Nu checker {theirs:.1} s, {:.0}x",
@@ -162,34 +153,4 @@ fn iconv_loop(site: &Path, out: &Path, processes: usize) -> Result<f64> {
         time(Command::new("sh").args(["-c", &script]).arg(out).current_dir(site))?;
     ensure!(output.stderr.is_empty(), "iconv: {}", String::from_utf8_lossy(&output.stderr));
     Ok(seconds)
-}
-
-fn nu_checker() -> Result<PathBuf> {
-    if let Some(jar) = std::env::var_os("VNU_JAR") {
-        return Ok(jar.into());
-    }
-    let folder = std::env::current_exe()?.with_file_name("vnu");
-    let jar = folder.join("node_modules/vnu-jar/build/dist/vnu.jar");
-    if !jar.exists() {
-        let mut npm = Command::new("npm");
-        ensure!(
-            npm.args(["install", "--ignore-scripts", "vnu-jar", "--prefix"])
-                .arg(folder)
-                .status()?
-                .success(),
-            "npm failed"
-        );
-    }
-    Ok(jar)
-}
-
-fn time(command: &mut Command) -> Result<(f64, Output)> {
-    let start = Instant::now();
-    let output = command.output()?;
-    Ok((start.elapsed().as_secs_f64(), output))
-}
-
-fn median(mut seconds: Vec<f64>) -> f64 {
-    seconds.sort_by(f64::total_cmp);
-    seconds[seconds.len() / 2]
 }
