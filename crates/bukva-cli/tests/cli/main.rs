@@ -8,6 +8,8 @@ mod references;
 mod repair;
 mod serve;
 mod site;
+#[cfg(target_os = "linux")]
+mod site_limits;
 mod sniff;
 mod urls;
 mod warc;

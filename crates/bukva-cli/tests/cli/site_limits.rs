@@ -44,13 +44,19 @@ fn endless_input_is_refused_at_the_limit() {
 }
 
 #[test]
-fn long_tags_and_chains_take_linear_time() {
+fn long_tags_and_many_gaps_take_linear_time() {
     const MANY: usize = 40_000;
     let site = tempfile::tempdir().unwrap();
     let write = |name: &str, text: String| fs::write(site.path().join(name), text).unwrap();
     write("attributes.html", format!("<meta {}>", "content=? ".repeat(MANY)));
-    write("base.html", format!("<base href={}>{}", "a/".repeat(MANY), "<link href=a rel=stylesheet>".repeat(MANY)));
-    write("metas.html", format!("<meta charset='{}gbk'>{}", " ".repeat(MANY), "<meta charset=gbk>".repeat(MANY)));
+    write(
+        "base.html",
+        format!("<base href={}>{}", "a/".repeat(MANY), "<link href=a rel=stylesheet>".repeat(MANY)),
+    );
+    write(
+        "metas.html",
+        format!("<meta charset='{}gbk'>{}", " ".repeat(MANY), "<meta charset=gbk>".repeat(MANY)),
+    );
     write("gaps.html", ('\u{20000}'..).take(MANY / 10).map(|it| format!("{it:200}")).collect());
     let font = "--font=/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf";
     for command in ["check .", &format!("fonts --each --format=json {font} gaps.html")] {
