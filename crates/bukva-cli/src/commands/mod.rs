@@ -16,7 +16,9 @@ mod warc;
 
 use crate::exit::Exit;
 
+// Each command's options are built only if it is the one that runs.
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Print a page's text as UTF-8
     Decode(decode::Args),

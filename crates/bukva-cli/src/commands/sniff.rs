@@ -1,7 +1,8 @@
 //! `bukva sniff`
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Read, Write};
 
+use anyhow::Context;
 use bukva::{Claim, Encoding, MenuItem, Note, Repairer, Sniffer, Source, Verdict};
 use bukva_site::printable_json;
 use clap::builder::styling::{AnsiColor, Style};
@@ -93,17 +94,17 @@ fn garbling(sniffer: &Sniffer, head: &[u8]) -> Option<String> {
 
 fn read_to_verdict(sniffer: &Sniffer, source: impl Read) -> anyhow::Result<Verdict> {
     let mut reader = sniffer.reader(source);
-    let ending = loop {
-        match reader.fill_buf().map(<[u8]>::len) {
-            Ok(0) => break io::ErrorKind::UnexpectedEof.into(),
-            Ok(length) => reader.consume(length),
-            Err(error) if reader.verdict().is_some_and(|it| it.prohibited.is_some()) => {
-                break error;
-            }
-            Err(error) => return Err(error.into()),
+    while let Some(piece) = reader.next_piece().transpose() {
+        // A prohibited encoding is an error to the reader, but a verdict like any other here.
+        if let Err(error) = piece {
+            return reader
+                .verdict()
+                .filter(|it| it.prohibited.is_some())
+                .cloned()
+                .ok_or(error.into());
         }
-    };
-    Ok(reader.verdict().ok_or(ending)?.clone())
+    }
+    reader.verdict().cloned().context("the page ended without a verdict")
 }
 
 impl Report {

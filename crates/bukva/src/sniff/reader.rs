@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
-use super::transcoder::BLOCK;
+use super::stream::Occasion;
 use super::{Sniffer, Stream, Verdict};
 
 /// Reads a page's bytes from another reader, and gives its text as UTF-8.
@@ -23,7 +23,7 @@ pub struct Reader<R> {
     /// The stream until the source ends, and then the verdict.
     stream: Option<Stream>,
     verdict: Option<Verdict>,
-    chunk: Vec<u8>,
+    occasion: Occasion,
     text: String,
     consumed: usize,
 }
@@ -36,7 +36,7 @@ impl Sniffer {
             source,
             stream,
             verdict: None,
-            chunk: vec![0; 2 * BLOCK],
+            occasion: Occasion::Push,
             text: String::new(),
             consumed: 0,
         }
@@ -50,6 +50,18 @@ impl<R> Reader<R> {
     }
 }
 
+impl<R: Read> Reader<R> {
+    /// The next piece of the text, or `None` at its end. This saves checking that it is UTF-8.
+    ///
+    /// # Errors
+    /// As for `Read::read`.
+    pub fn next_piece(&mut self) -> io::Result<Option<&str>> {
+        self.fill_buf()?;
+        let start = std::mem::replace(&mut self.consumed, self.text.len());
+        Ok((start < self.text.len()).then(|| &self.text[self.text.floor_char_boundary(start)..]))
+    }
+}
+
 impl<R: Read> BufRead for Reader<R> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         while self.consumed == self.text.len()
@@ -57,14 +69,20 @@ impl<R: Read> BufRead for Reader<R> {
         {
             self.text.clear();
             self.consumed = 0;
-            match self.source.read(&mut self.chunk)? {
-                0 => self.verdict = self.stream.take().map(|it| it.conclude(&mut self.text)),
-                length => {
-                    stream.push(&self.chunk[..length], &mut self.text).map_err(invalid_data)?
-                }
+            if stream.step(self.occasion, &mut self.text) {
+                continue;
+            }
+            stream.permit().map_err(invalid_data)?;
+            if self.occasion == Occasion::End {
+                self.verdict = self.stream.take().map(|it| it.conclude(&mut self.text));
+                break;
+            }
+            match stream.held.read_from(&mut self.source) {
+                Ok(0) => self.occasion = Occasion::End,
+                Err(error) if error.kind() != io::ErrorKind::Interrupted => return Err(error),
+                _ => {}
             }
         }
-        self.verdict().map_or(Ok(()), Verdict::permit).map_err(invalid_data)?;
         Ok(&self.text.as_bytes()[self.consumed..])
     }
 

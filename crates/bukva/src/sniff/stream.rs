@@ -1,5 +1,6 @@
 //! The three stages, on a page that comes in chunks.
 
+use super::held::Held;
 use super::judge::Window;
 use super::mixed::is_delimiter;
 use super::opening::{Declarations, Outcome};
@@ -26,10 +27,7 @@ pub struct Stream {
     sniffer: Sniffer,
     declarations: Declarations,
     stage: Stage,
-    /// The bytes whose text has not been given out.
-    held: Vec<u8>,
-    /// Where they start in the input.
-    offset: usize,
+    pub(super) held: Held,
 }
 
 enum Stage {
@@ -45,7 +43,7 @@ enum Stage {
 
 /// Why the stream is being advanced.
 #[derive(Clone, Copy, PartialEq)]
-enum Occasion {
+pub(super) enum Occasion {
     Push,
     Flush,
     End,
@@ -55,13 +53,7 @@ impl Sniffer {
     /// Starts to decode a page that comes in chunks.
     pub fn stream(&self) -> Stream {
         let declarations = Declarations::default();
-        Stream {
-            sniffer: self.clone(),
-            declarations,
-            stage: Stage::Opening,
-            held: Vec::new(),
-            offset: 0,
-        }
+        Stream { sniffer: self.clone(), declarations, stage: Stage::Opening, held: Held::default() }
     }
 }
 
@@ -76,7 +68,7 @@ impl Stream {
             match &mut self.stage {
                 Stage::Decoding { transcoder, is_mending: false } => transcoder.push(piece, text),
                 _ => {
-                    self.held.extend_from_slice(piece);
+                    self.held.push(piece);
                     self.advance(Occasion::Push, text);
                 }
             }
@@ -108,109 +100,101 @@ impl Stream {
     ///
     /// # Errors
     /// As for [`Self::push`].
-    pub fn finish(self, text: &mut String) -> Result<Verdict, Error> {
-        let verdict = self.conclude(text);
-        verdict.permit().map(|()| verdict)
+    pub fn finish(mut self, text: &mut String) -> Result<Verdict, Error> {
+        self.advance(Occasion::End, text);
+        self.permit().map(|()| self.conclude(text))
     }
 
-    /// Like [`Self::finish`], but a prohibited encoding is no error.
-    pub(super) fn conclude(mut self, text: &mut String) -> Verdict {
-        self.advance(Occasion::End, text);
+    /// Ends a page that has been advanced to its end.
+    pub(super) fn conclude(self, text: &mut String) -> Verdict {
         match self.stage {
             Stage::Decoding { transcoder, .. } => transcoder.finish(text),
             _ => self.sniffer.judge(&self.declarations, None).verdict,
         }
     }
 
-    fn permit(&self) -> Result<(), Error> {
+    pub(super) fn permit(&self) -> Result<(), Error> {
         self.verdict().map_or(Ok(()), Verdict::permit)
     }
 
     fn advance(&mut self, occasion: Occasion, text: &mut String) {
-        if let Stage::Opening = self.stage {
-            self.open(occasion);
-        }
-        if let Stage::Judging = self.stage {
-            self.judge(occasion, text);
-        }
-        if self.permit().is_ok() {
-            self.decode(occasion, text);
+        while self.step(occasion, text) {}
+    }
+
+    /// Moves to the next stage, or appends one block's text. False if that must wait for more bytes.
+    pub(super) fn step(&mut self, occasion: Occasion, text: &mut String) -> bool {
+        match self.stage {
+            Stage::Opening => self.open(occasion),
+            Stage::Judging => self.pass_ascii(occasion, text) || self.judge(occasion),
+            Stage::Decoding { .. } => self.permit().is_ok() && self.decode(occasion, text),
         }
     }
 
-    fn open(&mut self, occasion: Occasion) {
-        if occasion == Occasion::Push
-            && self.held.len() < WINDOW
-            && !self.sniffer.opens_at_once(&self.held)
-        {
-            return;
-        }
-        let opening = self.sniffer.open(&self.held[..self.held.len().min(WINDOW)]);
-        self.release(opening.bom_length);
+    /// The first window of the bytes that are held, unless more of it is still to come.
+    fn window(&self, occasion: Occasion) -> Option<&[u8]> {
+        self.held.get(..WINDOW).or((occasion != Occasion::Push).then_some(&self.held))
+    }
+
+    fn open(&mut self, occasion: Occasion) -> bool {
+        let early = || Some(&*self.held).filter(|head| self.sniffer.opens_at_once(head));
+        let Some(head) = self.window(occasion).or_else(early) else { return false };
+        let opening = self.sniffer.open(head);
+        self.held.release(opening.bom_length);
         match opening.outcome {
             Outcome::Settled(verdict) => self.settle(verdict, false),
             Outcome::Open(declarations) => {
                 (self.declarations, self.stage) = (declarations, Stage::Judging)
             }
         }
+        true
     }
 
-    fn judge(&mut self, occasion: Occasion, text: &mut String) {
-        let ascii = simd::ascii_prefix(&self.held);
-        let is_all_ascii = ascii == self.held.len();
-        let passed = if is_all_ascii && occasion != Occasion::Push {
-            ascii
-        } else {
-            ascii.saturating_sub(LEAD_IN)
-        };
-        text.push_str(simd::valid_utf8_prefix(&self.held[..passed]));
-        self.release(passed);
-        if is_all_ascii || occasion == Occasion::Push && self.held.len() < WINDOW {
-            return;
-        }
-        let bytes = &self.held[..self.held.len().min(WINDOW)];
-        let window =
-            Window { bytes, offset: self.offset, valid: simd::valid_utf8_prefix(bytes).len() };
+    /// Appends ASCII that cannot be the lead-in to the first other byte. False if there is none.
+    fn pass_ascii(&mut self, occasion: Occasion, text: &mut String) -> bool {
+        let (ascii, _) = simd::split_ascii(&self.held[..self.held.len().min(BLOCK)]);
+        let is_last = occasion != Occasion::Push && ascii.len() == self.held.len();
+        let passed = &ascii[..ascii.len().saturating_sub(if is_last { 0 } else { LEAD_IN })];
+        text.push_str(passed);
+        let length = passed.len();
+        self.held.release(length);
+        length > 0
+    }
+
+    fn judge(&mut self, occasion: Occasion) -> bool {
+        let Some(bytes) = self.window(occasion).filter(|it| !it.is_empty()) else { return false };
+        let valid = simd::valid_utf8_prefix(bytes).len();
+        let window = Window { bytes, offset: self.held.offset(), valid };
         let verdict = self.sniffer.judge(&self.declarations, Some(&window)).verdict;
         self.settle(verdict, self.sniffer.policy == Policy::Recover);
+        true
     }
 
     fn settle(&mut self, verdict: Verdict, is_mending: bool) {
-        self.stage = Stage::Decoding {
-            transcoder: Box::new(Transcoder::new(verdict, self.offset)),
-            is_mending,
-        };
+        let transcoder = Box::new(Transcoder::new(verdict, self.held.offset()));
+        self.stage = Stage::Decoding { transcoder, is_mending };
     }
 
-    fn decode(&mut self, occasion: Occasion, text: &mut String) {
-        let Stage::Decoding { transcoder, is_mending } = &mut self.stage else { return };
-        if !*is_mending {
-            return transcoder.push(&std::mem::take(&mut self.held), text);
-        }
-        let hints = self.sniffer.hints(&self.declarations);
-        let mut done = 0;
-        loop {
-            let rest = &self.held[done..];
-            let length = match occasion {
-                _ if rest.len() >= BLOCK => block_length(rest),
-                Occasion::Push => 0,
-                Occasion::Flush => {
-                    rest.iter().rposition(|&byte| is_delimiter(byte)).map_or(0, |at| at + 1)
-                }
-                Occasion::End => rest.len(),
-            };
-            if length == 0 {
-                break;
+    fn decode(&mut self, occasion: Occasion, text: &mut String) -> bool {
+        let Stage::Decoding { transcoder, is_mending } = &mut self.stage else { return false };
+        let length = match occasion {
+            _ if !*is_mending => self.held.len().min(BLOCK),
+            _ if self.held.len() >= BLOCK => block_length(&self.held),
+            Occasion::Push => 0,
+            Occasion::Flush => {
+                self.held.iter().rposition(|&byte| is_delimiter(byte)).map_or(0, |at| at + 1)
             }
-            let _ = transcoder.inspect(&rest[..length], 0, &hints);
-            transcoder.mend(&rest[..length], text);
-            done += length;
+            Occasion::End => self.held.len(),
+        };
+        let block = &self.held[..length];
+        if block.is_empty() {
+            return false;
+        } else if *is_mending {
+            let _ = transcoder.inspect(block, 0, &self.sniffer.hints(&self.declarations));
+            transcoder.mend(block, text);
+        } else {
+            transcoder.push(block, text);
         }
-        self.release(done);
-    }
-
-    fn release(&mut self, length: usize) {
-        self.held.drain(..length);
-        self.offset += length;
+        self.held.release(length);
+        true
     }
 }
