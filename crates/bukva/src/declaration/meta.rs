@@ -6,10 +6,11 @@
 use std::borrow::Cow;
 
 use super::tags::Cursor;
-use super::{Claim, Source, after_keyword, is};
+use super::{Claim, Source, after_keyword, is, strip_name};
 use crate::Encoding;
 use crate::charref::{self, Context};
-use crate::simd::find_nearby;
+use crate::html::Tag;
+use crate::simd::find_word;
 
 /// A meta that starts before this offset counts wherever it stands.
 const EARLY: usize = 1024;
@@ -21,24 +22,18 @@ pub(crate) struct Metas<'a> {
     declared: Option<((Encoding, &'static str), usize)>,
     /// The best of the metas that a browser ignores.
     ignored: Option<Claim>,
-    /// The page's language tag, if it comes before that meta.
-    pub lang: Option<&'a [u8]>,
-}
-
-#[inline]
-pub(crate) fn scan_metas(bytes: &[u8]) -> Metas<'_> {
-    let mut metas = Metas::default();
-    metas.scan(bytes);
-    metas
+    /// The first `html` tag, and the first Content-Language pragma's value, before that meta.
+    html: Option<Tag<'a>>,
+    content_language: Option<&'a [u8]>,
 }
 
 impl<'a> Metas<'a> {
     /// The claim that a browser obeys, or else the best of those that it ignores.
     #[inline]
-    pub fn claim(self) -> Option<Claim> {
+    pub fn claim(&self) -> Option<Claim> {
         let declared =
             self.declared.map(|(known, offset)| Claim::known(Source::Meta, known, Some(offset)));
-        let claim = declared.or(self.ignored)?;
+        let claim = declared.or_else(|| self.ignored.clone())?;
         Some(match claim.encoding {
             Some(Encoding::X_USER_DEFINED) => {
                 Claim { encoding: Some(Encoding::WINDOWS_1252), ..claim }
@@ -47,53 +42,82 @@ impl<'a> Metas<'a> {
         })
     }
 
-    fn scan(&mut self, bytes: &'a [u8]) -> Option<()> {
+    /// The page's language tag.
+    pub fn lang(&self) -> Option<String> {
+        const LONGEST: usize = 32;
+        let attributes = self.html.iter().flat_map(Tag::attributes);
+        let stated = attributes.filter(|it| it.is("lang") || it.is("xml:lang")).last();
+        let lang = stated.map(|it| it.value).or(self.content_language)?;
+        Some(String::from_utf8_lossy(&lang[..lang.len().min(LONGEST)]).into_owned())
+    }
+
+    /// Reads up to the first meta that a browser obeys.
+    pub fn scan(&mut self, bytes: &'a [u8]) {
         let mut cursor = Cursor::new(bytes);
         let mut place = Place { in_head: true, in_noscript: false };
-        while place.in_head || cursor.offset() < EARLY {
-            let tag = cursor.next_tag()?;
-            let (element, was_in_head) = (Element::named(tag.name), place.in_head);
-            place.pass(element, tag.is_end);
-            if was_in_head && !place.in_head && !may_have_early_meta(bytes, tag.start) {
+        while self.declared.is_none()
+            && (place.in_head || cursor.offset() < EARLY)
+            && let Some((tag, is_end)) = cursor.next_tag()
+        {
+            let (element, was_in_head) = (Element::named(tag.name()), place.in_head);
+            let span = tag.span();
+            place.pass(element, is_end);
+            if was_in_head && !place.in_head && !may_have_early_meta(bytes, span.start) {
                 break;
             }
-            let opened = if tag.is_end { Element::Other } else { element };
-            if opened == Element::Meta {
-                let mut meta = Meta::default();
-                cursor.attributes(|name, value| meta.add(name, value))?;
-                self.lang = self.lang.or(meta.language());
-                let counts = tag.start < EARLY || (place.in_head && !place.in_noscript);
-                let label = meta.label();
-                if counts && let Some(known) = label.as_deref().and_then(Encoding::find_label) {
-                    self.declared = Some((known, tag.start));
-                    break;
+            match element {
+                _ if is_end => {}
+                Element::Meta => {
+                    let counts = span.start < EARLY || (place.in_head && !place.in_noscript);
+                    self.weigh(&tag, &bytes[span], counts);
                 }
-                if self.ignored.as_ref().is_none_or(|it| it.encoding.is_none()) {
-                    let source = &bytes[tag.start..cursor.offset()];
-                    self.ignored = meta.ignored_claim(source, tag.start).or(self.ignored.take());
-                }
-                continue;
-            }
-            cursor.attributes(|attribute, value| {
-                if opened == Element::Html && (is(attribute, "lang") || is(attribute, "xml:lang")) {
-                    self.lang = Some(value);
-                }
-            })?;
-            match opened {
+                Element::Html if self.html.is_none() => self.html = Some(tag),
                 Element::Script => cursor.skip_script(),
-                Element::RawTextInHead | Element::RawText => cursor.skip_raw_text(tag.name),
+                Element::RawTextInHead | Element::RawText => cursor.skip_raw_text(tag.name()),
                 Element::Plaintext => break,
                 _ => {}
             }
         }
-        Some(())
+    }
+
+    /// Takes what a meta says. It `counts` if it stands where browsers look.
+    #[inline(always)]
+    fn weigh(&mut self, tag: &Tag<'a>, source: &[u8], counts: bool) {
+        let offset = tag.span().start;
+        self.declared = usual_declaration(source).filter(|_| counts).map(|known| (known, offset));
+        let mentions = |word| find_word(word, source).is_some();
+        if self.declared.is_none() && (mentions("charset") || mentions("equiv")) {
+            self.weigh_attributes(Meta::of(tag), source, offset, counts);
+        }
+    }
+
+    fn weigh_attributes(&mut self, meta: Meta<'a>, source: &[u8], offset: usize, counts: bool) {
+        self.content_language = self.content_language.or(meta.language());
+        if counts && let Some(known) = meta.label().as_deref().and_then(Encoding::find_label) {
+            self.declared = Some((known, offset));
+        } else if self.ignored.as_ref().is_none_or(|it| it.encoding.is_none()) {
+            self.ignored = meta.ignored_claim(source, offset).or(self.ignored.take());
+        }
+    }
+}
+
+/// The encoding and label of a meta in either of the two spellings that most pages have.
+#[inline(always)]
+fn usual_declaration(tag: &[u8]) -> Option<(Encoding, &'static str)> {
+    const PRAGMA: &str = r#"<meta http-equiv="content-type" content="text/html; charset="#;
+    let rest = strip_name(tag, r#"<meta charset=""#).or_else(|| strip_name(tag, PRAGMA))?;
+    match rest {
+        [label @ .., b'"', b'>']
+        | [label @ .., b'"', b'/', b'>']
+        | [label @ .., b'"', b' ', b'/', b'>'] => Encoding::find_label(label),
+        _ => None,
     }
 }
 
 /// Saves tokenizing the start of most bodies.
 fn may_have_early_meta(bytes: &[u8], from: usize) -> bool {
-    let early = bytes.get(from..bytes.len().min(EARLY + 1)).unwrap_or_default();
-    memchr::memchr2_iter(b'm', b'M', early).any(|at| early[..at].ends_with(b"<"))
+    let early = bytes.get(from..bytes.len().min(EARLY + "meta".len())).unwrap_or_default();
+    find_word("meta", early).is_some()
 }
 
 /// The little that the scan knows of the tree.
@@ -165,23 +189,25 @@ struct Meta<'a> {
 }
 
 impl<'a> Meta<'a> {
-    #[inline(always)]
-    fn add(&mut self, name: &[u8], value: &'a [u8]) {
-        let slot = match name {
-            _ if is(name, "charset") => &mut self.charset,
-            _ if is(name, "http-equiv") => &mut self.http_equiv,
-            _ if is(name, "content") => &mut self.content,
-            _ if is(name, "name") || is(name, "property") => &mut self.subject,
-            _ => return,
-        };
-        slot.get_or_insert(value);
+    fn of(tag: &Tag<'a>) -> Self {
+        let mut meta = Self::default();
+        for attribute in tag.attributes() {
+            let slot = match attribute.name {
+                name if is(name, "charset") => &mut meta.charset,
+                name if is(name, "http-equiv") => &mut meta.http_equiv,
+                name if is(name, "content") => &mut meta.content,
+                name if is(name, "name") || is(name, "property") => &mut meta.subject,
+                _ => continue,
+            };
+            slot.get_or_insert(attribute.value);
+        }
+        meta
     }
 
     fn language(&self) -> Option<&'a [u8]> {
         self.content.filter(|_| self.http_equiv.is_some_and(|it| is(it, "content-language")))
     }
 
-    #[inline(always)]
     fn label(&self) -> Option<Cow<'a, [u8]>> {
         let is_pragma = |value| is(value, "content-type") || is(&unescape(value), "content-type");
         match (self.charset, self.http_equiv, self.content) {
@@ -211,8 +237,6 @@ impl<'a> Meta<'a> {
 
 /// <https://html.spec.whatwg.org/#algorithm-for-extracting-a-character-encoding-from-a-meta-element>
 fn content_label(mut content: &[u8]) -> Option<&[u8]> {
-    // The usual spelling needs no search.
-    content = content.strip_prefix(b"text/html; ").unwrap_or(content);
     let value = loop {
         content = after_keyword(content, "charset")?.trim_ascii_start();
         if let Some(value) = content.strip_prefix(b"=") {
@@ -225,9 +249,8 @@ fn content_label(mut content: &[u8]) -> Option<&[u8]> {
     }
 }
 
-#[inline(always)]
 fn unescape(value: &[u8]) -> Cow<'_, [u8]> {
-    if find_nearby(b'&', value).is_none() {
+    if !value.contains(&b'&') {
         return value.into();
     }
     charref::unescape(&String::from_utf8_lossy(value), Context::Attribute)

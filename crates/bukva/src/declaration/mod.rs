@@ -7,10 +7,11 @@ mod tags;
 use std::borrow::Cow;
 use std::fmt;
 
-pub(crate) use meta::scan_metas;
+pub(crate) use meta::Metas;
 pub(crate) use prolog::{bom, css_charset, utf16_xml_prefix, xml_declaration};
 
 use crate::Encoding;
+use crate::simd::find_word;
 
 /// Where an encoding came from, in order of precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -173,11 +174,8 @@ fn first_word(text: &[u8]) -> &[u8] {
 }
 
 /// What follows the first `keyword`, which is in lower case and is matched in any.
-#[inline(always)]
 fn after_keyword<'a>(text: &'a [u8], keyword: &str) -> Option<&'a [u8]> {
-    let first = keyword.as_bytes()[0];
-    let mut starts = memchr::memchr2_iter(first, first.to_ascii_uppercase(), text);
-    strip_name(text, keyword).or_else(|| starts.find_map(|at| strip_name(&text[at..], keyword)))
+    Some(&text[find_word(keyword, text)? + keyword.len()..])
 }
 
 /// Whether `text` is `name`, which is in lower case, in any letter case.

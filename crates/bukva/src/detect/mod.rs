@@ -94,10 +94,10 @@ pub(crate) fn rank(window: &[u8], hints: &Hints) -> Vec<Candidate> {
 pub(crate) fn challenge(window: &[u8], declared: Encoding, hints: &Hints) -> Option<Candidate> {
     let declared = from_public(declared)?;
     let shortlist = shortlist::draw_up(window, Some(declared));
-    let entrants = shortlist.encodings.with(Encodings::only(declared));
-    if entrants.len() == 1 {
+    if shortlist.confirms(declared) {
         return None;
     }
+    let entrants = shortlist.encodings.with(Encodings::only(declared));
     let mut priors = Priors::new(hints);
     priors.declared = Some(declared);
     let disputed = if entrants == shortlist.encodings { shortlist.window } else { window };

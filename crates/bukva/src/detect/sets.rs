@@ -5,6 +5,17 @@ use crate::model::schema::legacy::{COUNT, Legacy, set_bit};
 use crate::model::tables;
 use crate::simd::Kernels;
 
+/// Each byte's bit, or none for ASCII. Shifting a `u128` takes several times as long.
+static BITS: [u128; 256] = {
+    let mut bits = [0; 256];
+    let mut byte = 0x80;
+    while byte < 256 {
+        bits[byte] = set_bit(byte as u8);
+        byte += 1;
+    }
+    bits
+};
+
 /// A set of non-ASCII bytes.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Bytes(u128);
@@ -15,11 +26,7 @@ impl Bytes {
     /// The non-ASCII ones of `bytes`.
     #[inline(always)]
     pub fn of(bytes: &[u8]) -> Self {
-        Self(
-            bytes
-                .iter()
-                .fold(0, |bits, &byte| bits | if byte.is_ascii() { 0 } else { set_bit(byte) }),
-        )
+        Self(bytes.iter().fold(0, |bits, &byte| bits | BITS[usize::from(byte)]))
     }
 
     /// The bytes that not all of `encodings` read alike: all, if one has two-byte characters.
@@ -30,11 +37,11 @@ impl Bytes {
     }
 
     pub fn contains(self, byte: u8) -> bool {
-        self.0 & set_bit(byte) != 0
+        self.0 & BITS[usize::from(byte)] != 0
     }
 
     pub fn insert(&mut self, byte: u8) {
-        self.0 |= set_bit(byte);
+        self.0 |= BITS[usize::from(byte)];
     }
 
     pub fn with(self, other: Self) -> Self {

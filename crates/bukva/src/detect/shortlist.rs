@@ -42,14 +42,23 @@ pub(super) struct Shortlist<'a> {
     is_fluent: bool,
     /// The steps that each encoding took.
     totals: [u16; COUNT],
-    /// The first byte of each pair.
+    /// The non-ASCII bytes of the pairs.
     bytes: Bytes,
+    /// Whether those include each byte of the window that the encodings disagree on.
+    is_complete: bool,
 }
 
 impl Shortlist<'_> {
     /// The encoding, if the pairs leave no doubt.
     pub fn settled(&self) -> Option<Legacy> {
         self.encodings.first().filter(|_| self.is_fluent && self.encodings.len() == 1)
+    }
+
+    /// Whether all of the encodings read the whole window as `declared` does.
+    pub fn confirms(&self, declared: Legacy) -> bool {
+        self.encodings == Encodings::only(declared)
+            || self.is_complete
+                && self.encodings.agreeing_with(declared, self.bytes) == self.encodings
     }
 
     /// The next best encodings, each of which reads the pairs unlike `chosen` and the ones before.
@@ -70,13 +79,15 @@ pub(super) fn draw_up(window: &[u8], declared: Option<Legacy>) -> Shortlist<'_> 
 
 #[inline(always)]
 fn run(kernels: impl Kernels, window: &[u8], declared: Option<Legacy>) -> Shortlist<'_> {
-    let mut pairs = Pairs { window, at: 0, seen: [0; _], budget: MOST_PAIRS };
+    let mut pairs =
+        Pairs { window, at: 0, seen: [0; _], bytes: Bytes::default(), budget: MOST_PAIRS };
     let mut shortlist = Shortlist {
         encodings: Encodings::ALL,
         window,
         is_fluent: false,
         totals: [0; _],
         bytes: Bytes::default(),
+        is_complete: false,
     };
     let (mut eligible, mut wanted) = (Encodings::ALL, Bytes::ALL);
     let mut count = 0;
@@ -91,7 +102,7 @@ fn run(kernels: impl Kernels, window: &[u8], declared: Option<Legacy>) -> Shortl
                     steps[1][lane] += both >> 4;
                 }
             }
-            shortlist.bytes.insert(byte);
+
             count += 1;
         }
         let mut totals = [u16::MAX; COUNT];
@@ -113,6 +124,7 @@ fn run(kernels: impl Kernels, window: &[u8], declared: Option<Legacy>) -> Shortl
         shortlist.is_fluent = least <= FLUENT_STEPS_PER_PAIR * count;
         if count < round * ROUND {
             if pairs.budget > 0 {
+                shortlist.is_complete = true;
                 shortlist.window = &window[..window.len().min(pairs.at + TAIL)];
             }
             break;
@@ -125,7 +137,7 @@ fn run(kernels: impl Kernels, window: &[u8], declared: Option<Legacy>) -> Shortl
             wanted = Bytes::disputed_by(eligible);
         }
     }
-    shortlist
+    Shortlist { bytes: pairs.bytes, ..shortlist }
 }
 
 #[inline(always)]
@@ -140,6 +152,7 @@ struct Pairs<'a> {
     at: usize,
     /// A bit for each hash of a pair and the byte before it.
     seen: [u64; 16],
+    bytes: Bytes,
     budget: usize,
 }
 
@@ -149,14 +162,16 @@ impl Pairs<'_> {
         loop {
             self.budget = self.budget.checked_sub(1)?;
             let next = *self.window.get(self.at)?;
-            if (self.at == 0) | next.is_ascii() | !wanted.contains(next) {
+            if (self.at == 0) | !wanted.contains(next) {
                 self.at += wanted.find(kernels, &self.window[self.at..])?;
                 if let Some(length) = utf8_run(&self.window[self.at..]) {
                     self.at += length;
                     continue;
                 }
             }
+            self.bytes.insert(self.window[self.at]);
             let &[byte, after] = self.window[self.at..].first_chunk()?;
+            self.bytes.insert(after);
             let before = if self.at == 0 { b' ' } else { self.window[self.at - 1] };
             self.at += 2;
             let hash = u32::from_le_bytes([before.min(0x80), byte, after, 0])

@@ -69,7 +69,7 @@ impl Token<'_> {
 
 /// Whether `byte` ends a tag's or an attribute's name.
 #[inline]
-pub(crate) fn ends_name(byte: u8) -> bool {
+fn ends_name(byte: u8) -> bool {
     // One comparison settles every letter.
     byte <= b'>' && (byte.is_ascii_whitespace() || byte == b'/' || byte == b'>')
 }
@@ -81,7 +81,7 @@ fn scan(input: &[u8], start: usize, stop: impl Fn(u8) -> bool) -> usize {
 }
 
 /// The first offset of `needle` from `start` on.
-#[inline]
+#[inline(always)]
 fn find(input: &[u8], start: usize, needle: u8) -> Option<usize> {
-    memchr::memchr(needle, input.get(start..)?).map(|found| start + found)
+    crate::simd::find_nearby(needle, input.get(start..)?).map(|found| start + found)
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{ends_name, find, scan};
+use crate::simd::find_plain_tag_end;
 
 /// A start or end tag.
 #[derive(Clone, Debug)]
@@ -16,12 +17,17 @@ pub struct Tag<'a> {
 
 impl<'a> Tag<'a> {
     /// Reads the tag whose `<` is at `start`, unless the input ends inside it.
-    #[inline]
-    pub(super) fn read(input: &'a [u8], start: usize, name_start: usize) -> Option<Self> {
+    #[inline(always)]
+    pub(crate) fn read(input: &'a [u8], start: usize, name_start: usize) -> Option<Self> {
         let name = name_start..scan(input, name_start, ends_name);
-        let mut attributes = Attributes { input, at: name.end };
-        let last_word_end = attributes.by_ref().last().map_or(name.end, |last| last.span.end);
-        let close = attributes.at;
+        let (close, last_word_end) = match &input[name.end..] {
+            [b'>', ..] => (name.end, name.end),
+            rest => match find_plain_tag_end(rest) {
+                Some(found) => (name.end + found, name.end),
+                None => Attributes { input, at: name.end }.ends(),
+            },
+        };
+        // A value without quotes may end in a slash of its own.
         let self_closing = close > last_word_end && input[close - 1] == b'/';
         Some(Self { input: input.get(..=close)?, start, name, self_closing })
     }
@@ -97,8 +103,15 @@ pub struct Attributes<'a> {
 }
 
 impl Attributes<'_> {
+    /// Where the tag's `>` is or the input ends, and where the last attribute ends.
+    fn ends(mut self) -> (usize, usize) {
+        let start = self.at;
+        let last = self.by_ref().last().map_or(start, |last| last.span.end);
+        (self.at, last)
+    }
+
     /// The value that follows the `=` at `equals`, and where the attribute ends.
-    #[inline]
+    #[inline(always)]
     fn value_after(&self, equals: usize) -> (Range<usize>, usize) {
         let input = self.input;
         let start = scan(input, equals + 1, |byte| !byte.is_ascii_whitespace());
@@ -116,7 +129,7 @@ impl Attributes<'_> {
 impl<'a> Iterator for Attributes<'a> {
     type Item = Attribute<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Attribute<'a>> {
         let input = self.input;
         let start = scan(input, self.at, |byte| !byte.is_ascii_whitespace() && byte != b'/');

@@ -1,9 +1,10 @@
-//! Finding the end of ASCII.
+//! Finding the end of ASCII, and the controls in it.
 
 use fearless_simd::prelude::*;
 
-use super::dispatch;
+use super::block::{BLOCK, Block, Blocks};
 use super::lanes::{high_bits, load, load_padded};
+use super::{dispatch, with_kernels};
 
 /// The length of the ASCII bytes that `bytes` starts with.
 pub(crate) fn ascii_prefix(bytes: &[u8]) -> usize {
@@ -56,10 +57,36 @@ pub(super) fn merge_four<S: Simd>(simd: S, group: &[u8]) -> S::u8s {
         | (load(simd, &group[2 * width..]) | load(simd, &group[3 * width..]))
 }
 
+/// How many of `bytes` are C0 controls other than white space.
+#[inline]
+pub(crate) fn count_controls(bytes: &[u8]) -> usize {
+    with_kernels!(kernels => controls(kernels, bytes))
+}
+
+#[inline(always)]
+fn controls(blocks: impl Blocks, bytes: &[u8]) -> usize {
+    let mut others = 0;
+    for at in (0..bytes.len()).step_by(BLOCK) {
+        let block = blocks.block(&bytes[at..]);
+        let spaces = block.at_least(b'\t') & !block.at_least(b'\r' + 1);
+        others += (block.at_least(b' ') | spaces).count_ones() as usize;
+    }
+    bytes.len() - others
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::simd::at_every_level;
+
+    #[test]
+    fn counts_every_control_but_white_space() {
+        let bytes: Vec<u8> = (0..=255).rev().collect();
+        at_every_level(|level| {
+            let counts = [224, 242, 247, 256].map(|length| count_controls(&bytes[..length]));
+            assert_eq!(counts, [0, 18, 18, 27], "{level}");
+        });
+    }
 
     #[test]
     fn finds_a_high_byte_at_any_place_and_alignment() {

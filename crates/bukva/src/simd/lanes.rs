@@ -58,6 +58,12 @@ pub(super) fn is_high<S: Simd>(block: S::u8s) -> S::mask8s {
     block.cast_signed().simd_lt(0)
 }
 
+/// The lanes that continue a character in UTF-8.
+#[inline(always)]
+pub(super) fn is_continuation<S: Simd>(block: S::u8s) -> S::mask8s {
+    block.cast_signed().simd_lt(-0x40)
+}
+
 /// Moves the lanes in `keep` to the front. What follows them is unspecified.
 #[inline(always)]
 pub(super) fn squeeze<S: Simd>(lanes: S::u8s, keep: S::mask8s) -> S::u8s {

@@ -7,11 +7,12 @@
 #![allow(unsafe_code)]
 
 mod ascii;
+mod block;
 mod characters;
 mod double_byte;
 mod lanes;
 mod level;
-mod nearby;
+mod markup;
 mod scoring;
 mod single_byte;
 mod splice;
@@ -22,14 +23,14 @@ mod widen;
 mod widen_bytes;
 mod writer;
 
-pub(crate) use ascii::{ascii_prefix, split_ascii};
+pub(crate) use ascii::{ascii_prefix, count_controls, split_ascii};
 pub(crate) use characters::Characters;
 pub(crate) use double_byte::{Memo, PairTable};
 #[cfg(test)]
 pub(crate) use level::at_every_level;
 pub use level::simd_level;
 pub(crate) use level::{Level, dispatch};
-pub(crate) use nearby::find_nearby;
+pub(crate) use markup::{find_nearby, find_plain_tag_end, find_tag_open, find_word};
 pub(crate) use scoring::{Kernels, Lanes, Plain, Vector, with_kernels};
 pub(crate) use single_byte::ByteTable;
 pub(crate) use splice::{Snippet, splice};

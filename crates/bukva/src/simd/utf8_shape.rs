@@ -3,9 +3,10 @@
 //! Overlong forms and surrogates have the shape too. This only finds where it is worth looking.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
 
-use super::dispatch;
+use super::block::{BLOCK, Block, Blocks};
+use super::lanes::{is_continuation, load, load_padded, prefetch};
+use super::{dispatch, with_kernels};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Shape {
@@ -15,9 +16,16 @@ pub(crate) struct Shape {
     pub faults: usize,
 }
 
-/// Measures `bytes`, and tells `on_run` the end of each run of non-ASCII bytes that has no fault.
-pub(crate) fn utf8_shape(bytes: &[u8], on_run: &mut dyn FnMut(usize)) -> Shape {
-    dispatch!(simd => measure(Vector(simd), bytes, on_run), else measure(Plain, bytes, on_run))
+/// A run of non-ASCII bytes that has no fault.
+pub(crate) struct Run {
+    pub end: usize,
+    pub characters: usize,
+}
+
+/// Measures `bytes`, and gives `on_run` each run.
+#[inline]
+pub(crate) fn utf8_shape(bytes: &[u8], mut on_run: impl FnMut(Run)) -> Shape {
+    with_kernels!(kernels => measure(kernels, bytes, &mut on_run))
 }
 
 /// Whether `bytes` have any lead byte with its continuation bytes. Most legacy pages have none,
@@ -37,66 +45,58 @@ fn has_sequence(bytes: &[u8]) -> bool {
 
 #[inline(always)]
 fn has_sequence_vector<S: Simd>(simd: S, bytes: &[u8]) -> bool {
-    let lanes = S::u8s::LEN;
-    let mut rest = bytes;
-    while let Some(block) = rest.get(..lanes + 2) {
-        let first = S::u8s::from_slice(simd, &block[..lanes]);
-        let second = S::u8s::from_slice(simd, &block[1..=lanes]) ^ 0x80;
-        let third = S::u8s::from_slice(simd, &block[2..]) ^ 0x80;
-        if (first.simd_ge(0xc2)
-            & second.simd_lt(0x40)
-            & (first.simd_lt(0xe0) | third.simd_lt(0x40)))
-        .any_true()
+    let width = S::u8s::LEN;
+    let mut at = 0;
+    while at < bytes.len() {
+        let rest = &bytes[at..];
+        if let Some(group) = rest.get(..=4 * width)
+            && !has_pair(simd, group)
         {
+            // Aligned loads are up to twice as fast.
+            at += 4 * width - group.as_ptr().addr() % width;
+            continue;
+        }
+        let first = load_padded(simd, rest);
+        let second = load_padded(simd, &rest[1..]);
+        let third = load_padded(simd, rest.get(2..).unwrap_or_default());
+        let is_whole = first.simd_lt(0xe0) | is_continuation::<S>(third);
+        if (first.simd_ge(0xc2) & is_continuation::<S>(second) & is_whole).any_true() {
             return true;
         }
-        rest = &rest[lanes..];
+        at += width;
     }
-    has_sequence(rest)
+    false
 }
 
-trait Compare: Copy {
-    /// A bit for each byte that is `least` or more.
-    fn at_least(self, block: &[u8; 64], least: u8) -> u64;
-}
-
-#[derive(Clone, Copy)]
-struct Plain;
-
-impl Compare for Plain {
-    fn at_least(self, block: &[u8; 64], least: u8) -> u64 {
-        block.iter().rev().fold(0, |bits, &byte| bits << 1 | u64::from(byte >= least))
+/// Whether a lead byte in the first four vectors of `group` has a continuation byte after it.
+#[inline(always)]
+fn has_pair<S: Simd>(simd: S, group: &[u8]) -> bool {
+    // Zero where the first byte is 0xC2 or more and the second is from 0x80 to 0xBF.
+    let (mut least, floor) = (S::u8s::splat(simd, 1), S::u8s::splat(simd, 0xc2));
+    for at in (0..4).map(|index| index * S::u8s::LEN) {
+        prefetch(group, 2048 + at);
+        let (first, second) = (load(simd, &group[at..]), load(simd, &group[at + 1..]));
+        least = least.min(floor.saturating_sub(first) | ((second ^ 0x80) & 0xc0));
     }
-}
-
-#[derive(Clone, Copy)]
-struct Vector<S>(S);
-
-impl<S: Simd> Compare for Vector<S> {
-    #[inline(always)]
-    fn at_least(self, block: &[u8; 64], least: u8) -> u64 {
-        u8x64::from_slice(self.0, block).simd_ge(least).to_bitmask()
-    }
+    least.simd_eq(0).any_true()
 }
 
 #[inline(always)]
-fn measure(compare: impl Compare, bytes: &[u8], on_run: &mut dyn FnMut(usize)) -> Shape {
-    let (blocks, tail) = bytes.as_chunks::<64>();
-    // The padding also ends the last run.
-    let mut padded = [0; 64];
-    padded[..tail.len()].copy_from_slice(tail);
-
+fn measure(blocks: impl Blocks, bytes: &[u8], on_run: &mut impl FnMut(Run)) -> Shape {
     let mut shape = Shape::default();
     let (mut owed, mut last_was_high, mut in_clean_run) = (0, 0, false);
-    for index in 0..=blocks.len() {
-        let block = blocks.get(index).unwrap_or(&padded);
-        let high = compare.at_least(block, 0x80);
+    // The lead bytes of a run that the last block ended in.
+    let mut earlier_leads = 0;
+    // The padding of the last block also ends the last run.
+    for at in (0..=bytes.len()).step_by(BLOCK) {
+        let block = blocks.block(&bytes[at..]);
+        let high = block.at_least(0x80);
         if high | last_was_high == 0 && owed == 0 {
             continue;
         }
-        let lead = compare.at_least(block, 0xc0);
-        let (three, four) = (compare.at_least(block, 0xe0), compare.at_least(block, 0xf0));
-        let impossible = lead & !compare.at_least(block, 0xc2) | compare.at_least(block, 0xf5);
+        let (lead, three, four) =
+            (block.at_least(0xc0), block.at_least(0xe0), block.at_least(0xf0));
+        let impossible = lead & !block.at_least(0xc2) | block.at_least(0xf5);
         let expected = lead << 1 | three << 2 | four << 3 | owed;
         let faults = expected ^ (high & !lead) | impossible;
         shape.high += high.count_ones() as usize;
@@ -108,9 +108,19 @@ fn measure(compare: impl Compare, bytes: &[u8], on_run: &mut dyn FnMut(usize)) -
         let landings;
         (landings, in_clean_run) = clean.carrying_add(firsts, in_clean_run);
         let mut ends = landings & !high & !faults;
+        let leads_before = |end: u32| {
+            let [high, lead] = [high, lead].map(|bits| bits.unbounded_shl(u64::BITS - end));
+            let length = high.leading_ones();
+            let earlier = if length == end && last_was_high != 0 { earlier_leads } else { 0 };
+            earlier + (lead & !u64::MAX.unbounded_shr(length)).count_ones() as usize
+        };
         while ends != 0 {
-            on_run(index * 64 + ends.trailing_zeros() as usize);
+            let end = ends.trailing_zeros();
+            on_run(Run { end: at + end as usize, characters: leads_before(end) });
             ends &= ends - 1;
+        }
+        if in_clean_run {
+            earlier_leads = leads_before(u64::BITS);
         }
         (owed, last_was_high) = (lead >> 63 | three >> 62 | four >> 61, high >> 63);
     }
@@ -125,13 +135,13 @@ mod tests {
     #[test]
     fn finds_a_sequence_anywhere() {
         at_every_level(|level| {
-            for padding in 0..140 {
+            for padding in 0..400 {
                 for (sample, is_one) in [
                     ("é".as_bytes(), true),
                     ("€".as_bytes(), true),
                     (b"\xe9\xa0 \xc1\x80\xc3", false),
                 ] {
-                    for after in [0, 70] {
+                    for after in [0, 70, 300] {
                         let bytes = [&vec![0xe0; padding], sample, &vec![b'a'; after]].concat();
                         assert_eq!(has_utf8_sequence(&bytes), is_one, "{level} {padding}");
                     }
@@ -153,8 +163,9 @@ mod tests {
             for padding in 0..140 {
                 let bytes = [&vec![b'a'; padding], &sample[..]].concat();
                 let mut ends = Vec::new();
-                let shape = utf8_shape(&bytes, &mut |end| ends.push(end - padding));
-                assert_eq!(ends, [2, 16, 25], "{level} {padding}");
+                let shape =
+                    utf8_shape(&bytes, |run| ends.push((run.end - padding, run.characters)));
+                assert_eq!(ends, [(2, 1), (16, 2), (25, 1)], "{level} {padding}");
                 assert_eq!(shape, Shape { high: 19, faults: 5 }, "{level} {padding}");
             }
         });

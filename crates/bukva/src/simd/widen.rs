@@ -5,7 +5,9 @@ use std::mem::MaybeUninit;
 use fearless_simd::prelude::*;
 
 use super::dispatch;
-use super::lanes::{WIDEST, high_bits, is_high, is_wide, load, load_padded, prefetch, squeeze};
+use super::lanes::{
+    WIDEST, high_bits, is_continuation, is_high, is_wide, load, load_padded, prefetch, squeeze,
+};
 
 /// The narrowest array element that holds every character of a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,11 +58,6 @@ fn measure_vector<S: Simd>(simd: S, bytes: &[u8]) -> (usize, u8) {
         continuations += is_continuation::<S>(block).to_bitmask().count_ones() as usize;
     }
     (bytes.len() - continuations, highest.reduce_max())
-}
-
-#[inline(always)]
-fn is_continuation<S: Simd>(block: S::u8s) -> S::mask8s {
-    block.cast_signed().simd_lt(-0x40)
 }
 
 /// An element of an array of code points: `u8`, `u16` or `u32`.

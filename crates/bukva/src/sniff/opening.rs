@@ -2,7 +2,7 @@
 
 use super::signature::{self, Signature};
 use super::{Evidence, Note, Policy, Sniffer, Verdict};
-use crate::declaration;
+use crate::declaration::{self, Metas};
 use crate::{Claim, Encoding, Kind, Source};
 
 /// The first stage's result.
@@ -43,56 +43,49 @@ impl Sniffer {
         self.all_claims(&bytes[..bytes.len().min(super::WINDOW)]).0
     }
 
-    fn all_claims<'a>(&self, head: &'a [u8]) -> (Vec<Claim>, Option<&'a [u8]>) {
-        let mut claims = Vec::new();
-        let (_, lang) = self.visit_claims(head, |claim| {
+    fn all_claims<'a>(&self, head: &'a [u8]) -> (Vec<Claim>, Metas<'a>) {
+        let (mut claims, mut metas) = (Vec::new(), Metas::default());
+        self.visit_claims(head, &mut metas, |claim| {
             claims.push(claim);
             None::<()>
         });
-        (claims, lang)
+        (claims, metas)
     }
 
-    /// Gives each claim to `visit` until it returns something. Also returns the page's `lang`.
+    /// Gives each claim to `visit` until it returns something. `metas` is filled if it is reached.
     #[inline(always)]
     fn visit_claims<'a, T>(
         &self,
         head: &'a [u8],
+        metas: &mut Metas<'a>,
         mut visit: impl FnMut(Claim) -> Option<T>,
-    ) -> (Option<T>, Option<&'a [u8]>) {
+    ) -> Option<T> {
         let kind = self.document_kind();
         let is_markup = matches!(kind, Kind::Html | Kind::Xml);
         let unlabelled =
             |source, offset| move |encoding| Claim::unlabelled(source, encoding, offset);
         let mut offer = |claim: Option<Claim>| claim.and_then(&mut visit);
-        let mut lang = None;
         let mut meta = || {
-            let metas = declaration::scan_metas(head);
-            lang = metas.lang;
+            metas.scan(head);
             metas.claim()
         };
-        let result =
-            offer(declaration::bom(head).map(|it| it.0).map(unlabelled(Source::Bom, Some(0))))
-                .or_else(|| offer(self.forced.map(unlabelled(Source::Override, None))))
-                .or_else(|| offer(self.header.clone()))
-                .or_else(|| offer(declaration::utf16_xml_prefix(head).filter(|_| is_markup)))
-                .or_else(|| match kind {
-                    Kind::Html => {
-                        offer(meta()).or_else(|| offer(declaration::xml_declaration(head)))
-                    }
-                    // Browsers ignore a meta in XML, but XHTML's authors rely on it.
-                    Kind::Xml => offer(declaration::xml_declaration(head))
-                        .or_else(|| offer(meta().map(|claim| Claim { valid: false, ..claim }))),
-                    Kind::Css => offer(declaration::css_charset(head)),
-                    Kind::Text => None,
-                })
-                .or_else(|| {
-                    offer(
-                        self.parent
-                            .filter(|_| kind != Kind::Xml)
-                            .map(unlabelled(Source::Parent, None)),
-                    )
-                });
-        (result, lang)
+        offer(declaration::bom(head).map(|it| it.0).map(unlabelled(Source::Bom, Some(0))))
+            .or_else(|| offer(self.forced.map(unlabelled(Source::Override, None))))
+            .or_else(|| offer(self.header.clone()))
+            .or_else(|| offer(declaration::utf16_xml_prefix(head).filter(|_| is_markup)))
+            .or_else(|| match kind {
+                Kind::Html => offer(meta()).or_else(|| offer(declaration::xml_declaration(head))),
+                // Browsers ignore a meta in XML, but XHTML's authors rely on it.
+                Kind::Xml => offer(declaration::xml_declaration(head))
+                    .or_else(|| offer(meta().map(|claim| Claim { valid: false, ..claim }))),
+                Kind::Css => offer(declaration::css_charset(head)),
+                Kind::Text => None,
+            })
+            .or_else(|| {
+                offer(
+                    self.parent.filter(|_| kind != Kind::Xml).map(unlabelled(Source::Parent, None)),
+                )
+            })
     }
 
     /// Whether [`Self::open`] needs no more than the first five bytes.
@@ -109,7 +102,8 @@ impl Sniffer {
         if self.forced.is_some() || !signature::starts_plainly(head) {
             return None;
         }
-        match self.visit_claims(head, |claim| Some((claim.accepted(), claim.source))).0 {
+        let first = |claim: Claim| Some((claim.accepted(), claim.source));
+        match self.visit_claims(head, &mut Metas::default(), first) {
             Some((Some(Encoding::UTF_8), source)) => Some(Shortcut::DeclaredUtf8(source)),
             None if self.policy == Policy::Recover
                 && signature::find(head, None, true).is_none() =>
@@ -133,14 +127,16 @@ impl Sniffer {
     }
 
     fn open_as_browser(&self, head: &[u8]) -> Outcome {
-        let (verdict, lang) =
-            self.visit_claims(head, |claim| Some(Verdict::new(claim.accepted()?, claim.source)));
+        let mut metas = Metas::default();
+        let verdict = self.visit_claims(head, &mut metas, |claim| {
+            Some(Verdict::new(claim.accepted()?, claim.source))
+        });
         match (verdict, self.document_kind()) {
             (Some(verdict), _) => Outcome::Settled(verdict),
             (None, Kind::Xml | Kind::Css) => {
                 Outcome::Settled(Verdict::new(Encoding::UTF_8, Source::Default))
             }
-            (None, _) => Outcome::Open(Declarations { lang: owned(lang), ..Default::default() }),
+            (None, _) => Outcome::Open(Declarations { lang: metas.lang(), ..Default::default() }),
         }
     }
 
@@ -148,7 +144,7 @@ impl Sniffer {
         if let Some(verdict) = self.true_utf16(head) {
             return Outcome::Settled(verdict);
         }
-        let (mut claims, lang) = self.all_claims(head);
+        let (mut claims, metas) = self.all_claims(head);
         let mut notes = Vec::new();
 
         // Labels after the first good one make no difference, so they get no note.
@@ -177,7 +173,7 @@ impl Sniffer {
             .filter_map(|it| it.encoding)
             .filter(|&it| it != Encoding::UTF_8)
             .collect();
-        Outcome::Open(Declarations { claims, legacy, lang: owned(lang), notes })
+        Outcome::Open(Declarations { claims, legacy, lang: metas.lang(), notes })
     }
 
     /// Saves a search for metas through all the head, which in UTF-16 never ends.
@@ -287,8 +283,4 @@ fn obey_override(encoding: Encoding, head: &[u8]) -> Opening {
         _ => (encoding, declaration::bom(head).filter(|it| it.0 == encoding).map_or(0, |it| it.1)),
     };
     Opening { bom_length, outcome: Outcome::Settled(Verdict::new(encoding, Source::Override)) }
-}
-
-fn owned(lang: Option<&[u8]>) -> Option<String> {
-    lang.map(|it| String::from_utf8_lossy(&it[..it.len().min(32)]).into_owned())
 }

@@ -14,15 +14,20 @@ pub(super) const BLOCK: usize = 64 << 10;
 /// The length of the block that `bytes` start with; all of them if they are shorter than any.
 pub(super) fn block_length(bytes: &[u8]) -> usize {
     let Some(longest) = bytes.get(..BLOCK) else { return bytes.len() };
-    let tail = BLOCK - 4096;
-    let after = |is_end: fn(u8) -> bool| {
-        longest[tail..].iter().rposition(|&byte| is_end(byte)).map(|at| tail + at + 1)
-    };
     let before_lead = || (BLOCK - 3..BLOCK).rfind(|&at| longest[at] >= 0xc0);
-    after(mixed::is_break)
-        .or_else(|| after(mixed::is_delimiter))
+    after_last(longest, mixed::is_break)
+        .or_else(|| after_last(longest, mixed::is_delimiter))
         .or_else(before_lead)
         .unwrap_or(BLOCK)
+}
+
+/// The offset after the last `is_end` byte, if there is one near the end of `block`.
+fn after_last(block: &[u8], is_end: impl Fn(u8) -> bool) -> Option<usize> {
+    const STEP: usize = 64;
+    // With no early exit, the compiler tests a whole step at once.
+    let has_end = |step: &[u8; STEP]| step.iter().fold(false, |found, &byte| found | is_end(byte));
+    let skipped = STEP * block.as_rchunks().1.iter().rev().take(STEP).position(has_end)?;
+    Some(block[..block.len() - skipped].iter().rposition(|&byte| is_end(byte))? + 1)
 }
 
 pub(super) struct Transcoder {

@@ -4,7 +4,7 @@ use super::judge::{Judgement, Window};
 use super::mixed::{self, Census, Lean};
 use super::opening::{Declarations, Opening, Outcome, Shortcut};
 use super::signature::{self, Signature};
-use super::transcoder::{BLOCK, Transcoder, block_length};
+use super::transcoder::{Transcoder, block_length};
 use super::{Document, LEAD_IN, Sniffer, Span, Verdict, WINDOW};
 use crate::detect::{self, Hints};
 use crate::{Candidate, Encoding, Error, declaration, simd};
@@ -59,9 +59,9 @@ impl Sniffer {
 
     /// Like [`detect`](crate::detect()), with the URL, the locale and the page's `lang` as hints.
     pub fn candidates(&self, bytes: &[u8]) -> Vec<Candidate> {
-        let lang = declaration::scan_metas(head(bytes))
-            .lang
-            .map(|it| String::from_utf8_lossy(it).into_owned());
+        let mut metas = declaration::Metas::default();
+        metas.scan(head(bytes));
+        let lang = metas.lang();
         candidates(bytes, &self.hints(&Declarations { lang, ..Default::default() }))
     }
 
@@ -129,12 +129,10 @@ fn mend(
     mut goal: Goal,
 ) -> Document<'static> {
     let Judgement { verdict, mut unmixed } = judgement;
-    let growth = if verdict.encoding == Encoding::UTF_8 { rest.len() / 8 } else { rest.len() };
     let mut transcoder = Transcoder::new(verdict, offset);
     let mut text = String::new();
     if !matches!(goal, Goal::Verdict) {
-        // The decoder asks for room for the worst case of each block.
-        text.reserve(ascii.len() + rest.len() + growth + 2 * rest.len().min(BLOCK));
+        text.reserve(ascii.len() + simd::room_for(rest.len()));
         transcoder.push(ascii, &mut text);
     }
     while !rest.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Tally, count_high, cut, non_ascii_words, widen};
+use super::{Tally, count_high, cut, non_ascii_words};
 use crate::detect::{self, Hints};
 use crate::sniff::judge::Window;
 use crate::{Encoding, model, simd};
@@ -43,14 +43,10 @@ impl Census {
         let mut census = Self::default();
         let mut rest = window.bytes;
         while !rest.is_empty() && !census.is_conclusive() {
-            let least = rest.len().min(PIECE);
-            let length = least + widen(&rest[least..], 0..0, |byte| byte.is_ascii()).end;
+            let length = piece_length(rest);
             let piece;
             (piece, rest) = rest.split_at(length);
-            let shape = simd::utf8_shape(piece, &mut |end| {
-                let run = piece[..end].iter().rev().take_while(|byte| !byte.is_ascii());
-                census.clean += run.filter(|&&byte| byte >= 0xc0).count();
-            });
+            let shape = simd::utf8_shape(piece, |run| census.clean += run.characters);
             census.high += shape.high;
             census.faults += shape.faults;
             census.unmixed += if census.clean == 0 { length } else { 0 };
@@ -86,7 +82,8 @@ impl Census {
     }
 
     pub fn finds_utf8(&self, window: &Window, lean: Lean, hints: &Hints) -> bool {
-        if self.high >= BEYOND_CHANCE && self.faults * 16 <= self.high {
+        let has_few_faults = self.high >= BEYOND_CHANCE && self.faults * 16 <= self.high;
+        if has_few_faults || self.clean >= BEYOND_CHANCE.max(3 * self.faults) {
             return true;
         }
         let has_share = match lean {
@@ -110,6 +107,16 @@ impl Census {
         let is_pasted = is_only_code && self.clean < 3 * self.faults;
         bits > margin_bits && !is_pasted
     }
+}
+
+/// A piece ends between runs, or else between the characters of a very long one.
+fn piece_length(bytes: &[u8]) -> usize {
+    let beyond = bytes.get(PIECE..bytes.len().min(2 * PIECE)).unwrap_or_default();
+    let end = beyond.iter().position(u8::is_ascii);
+    let end = end.or_else(|| {
+        beyond.iter().rposition(|&byte| byte >= 0xc0).filter(|_| beyond.len() == PIECE)
+    });
+    end.map_or(bytes.len(), |at| PIECE + at)
 }
 
 /// Whether the window is UTF-8 on its face, with no need for a census.

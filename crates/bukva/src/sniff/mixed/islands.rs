@@ -23,11 +23,12 @@ pub(crate) fn utf8_islands(block: &[u8], unmixed: usize, legacy: Encoding, spans
         return;
     }
     let mut done = 0;
-    simd::utf8_shape(&block[unmixed..], &mut |end| {
-        if unmixed + end <= done {
+    simd::utf8_shape(&block[unmixed..], |run| {
+        let end = unmixed + run.end;
+        if end <= done {
             return;
         }
-        let word = widen(block, unmixed + end..unmixed + end, is_delimiter);
+        let word = widen(block, end..end, is_delimiter);
         done = word.end;
         if str::from_utf8(&block[word.clone()]).is_ok() {
             let range = word.start..word.end + valid_words(&block[word.end..]);

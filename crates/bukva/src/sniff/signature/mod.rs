@@ -30,8 +30,7 @@ pub(super) enum Signature {
 
 /// Whether the page starts with a tag or with UTF-8 text, which no other signature does.
 pub(super) fn starts_plainly(head: &[u8]) -> bool {
-    let has_no_controls =
-        |bytes: &[u8]| !bytes.iter().fold(false, |found, &byte| found | is_control(byte));
+    let has_no_controls = |bytes| simd::count_controls(bytes) == 0;
     let start = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(head).trim_ascii_start();
     if matches!(start, [b'<', next, ..] if next.is_ascii_alphabetic() || matches!(next, b'!' | b'?'))
     {
@@ -43,7 +42,7 @@ pub(super) fn starts_plainly(head: &[u8]) -> bool {
         + if start.len() < head.len() { 3 } else { 0 }
         >= start.len();
     // Hebrew in EBCDIC is all ASCII bytes, but none is a space.
-    let may_be_ebcdic = || start.is_ascii() && !start.contains(&b' ');
+    let may_be_ebcdic = || start.iter().all(|&byte| byte.is_ascii() && byte != b' ');
     is_utf8 && has_no_controls(start) && !may_be_ebcdic() && !start.starts_with(b"%PDF-")
 }
 
@@ -67,9 +66,11 @@ fn unlike_ascii(sample: &[u8], expected: Option<Encoding>) -> Option<Signature> 
     if MAGIC_NUMBERS.iter().any(|magic| sample.starts_with(magic)) {
         return Some(Signature::Binary);
     }
-    // Seven-bit encodings and terminals' colours use these three.
-    let is_noise = |byte: u8| is_control(byte) & !matches!(byte, 0x0e | 0x0f | 0x1b);
-    let noise = usize::from(sample.iter().map(|&byte| u16::from(is_noise(byte))).sum::<u16>());
+    let mut noise = simd::count_controls(sample);
+    if noise > 0 {
+        // Seven-bit encodings and terminals' colours use these three.
+        noise -= memchr::memchr3_iter(0x0e, 0x0f, 0x1b, sample).count();
+    }
     let encoding = match sample {
         [0x0e, 0xfe, 0xff, ..] => Some(Encoding::SCSU),
         [0xfb, 0xee, 0x28, ..] => Some(Encoding::BOCU_1),

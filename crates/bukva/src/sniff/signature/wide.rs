@@ -28,14 +28,11 @@ pub(super) fn find(
         return Some(Encoding::UTF_32BE);
     }
 
-    let orders = [
-        (Encoding::UTF_16LE, u16::from_le_bytes as fn(_) -> _),
-        (Encoding::UTF_16BE, u16::from_be_bytes),
-    ];
     let sample = &sample[..sample.len().min(SAMPLE)];
-    let profiles = orders.map(|(encoding, read)| {
-        (encoding, Profile::of(sample.as_chunks().0.iter().map(|&it| read(it))))
-    });
+    let profiles = [
+        (Encoding::UTF_16LE, Profile::of(sample, u16::from_le_bytes)),
+        (Encoding::UTF_16BE, Profile::of(sample, u16::from_be_bytes)),
+    ];
     let possible = profiles.iter().filter(|(_, profile)| profile.controls * 32 <= profile.units);
     if let Some((encoding, _)) = possible.clone().find(|it| it.1.is_plainly_text()) {
         return Some(*encoding);
@@ -66,7 +63,7 @@ pub(super) fn find(
 fn is_narrow_with_few_controls(sample: &[u8]) -> bool {
     let is_tag = matches!(sample, [b'<', b'!' | b'?' | b'A'..=b'z', b' '..=b'~', ..]);
     let is_utf8 = str::from_utf8(sample).err().is_none_or(|it| it.error_len().is_none());
-    let controls = sample.iter().filter(|&&byte| is_control(byte)).count();
+    let controls = simd::count_controls(sample);
     let has_sequence = !simd::valid_utf8_prefix(sample).is_ascii();
     is_tag || is_utf8 && (has_sequence || controls * 8 < sample.len())
 }
@@ -74,30 +71,30 @@ fn is_narrow_with_few_controls(sample: &[u8]) -> bool {
 /// What some code units are.
 #[derive(Default)]
 struct Profile {
-    units: usize,
-    controls: usize,
-    ascii: usize,
+    units: u16,
+    controls: u16,
+    ascii: u16,
     /// Those in the same row of 256 as the first letter of an alphabet other than ASCII.
-    alphabet: usize,
-    east_asian: usize,
+    alphabet: u16,
+    east_asian: u16,
 }
 
 impl Profile {
-    fn of(units: impl Iterator<Item = u16>) -> Self {
-        let (mut profile, mut row) = (Self::default(), None);
+    fn of(bytes: &[u8], read: impl Fn([u8; 2]) -> u16) -> Self {
+        let units = bytes.as_chunks().0.iter().map(|&pair| read(pair));
+        let row = units.clone().find(|unit| (0x100..0x1100).contains(unit)).map(|unit| unit >> 8);
+        let mut profile = Self { units: units.len() as u16, ..Self::default() };
+        // With no branches, the compiler counts eight units at once.
         for unit in units {
-            profile.units += 1;
-            match unit {
-                ..0x80 if is_control(unit as u8) => profile.controls += 1,
-                // Two narrow spaces, far more often than a dagger.
-                0x2020 => profile.controls += 1,
-                ..0x80 => profile.ascii += 1,
-                0x100..0x1100 => {
-                    profile.alphabet += usize::from(*row.get_or_insert(unit >> 8) == unit >> 8)
-                }
-                0x3000..0x3100 | 0x4e00..0xa000 | 0xff00..0xfff0 => profile.east_asian += 1,
-                _ => {}
-            }
+            let is_control = (unit < 0x80) & is_control(unit as u8);
+            let is_east_asian = [0x3000..0x3100, 0x4e00..0xa000, 0xff00..0xfff0]
+                .into_iter()
+                .fold(false, |found, range| found | (unit >= range.start) & (unit < range.end));
+            // Two narrow spaces are far commoner than a dagger.
+            profile.controls += u16::from(is_control | (unit == 0x2020));
+            profile.ascii += u16::from((unit < 0x80) & !is_control);
+            profile.alphabet += u16::from(unit >> 8 == row.unwrap_or(u16::MAX));
+            profile.east_asian += u16::from(is_east_asian);
         }
         profile
     }
