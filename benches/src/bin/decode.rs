@@ -1,7 +1,8 @@
 //! Decoding in a known encoding, against encoding_rs; and declared UTF-8, against simdutf8.
 
 use anyhow::Result;
-use bukva::{Encoding, Sniffer, code_points};
+use bukva::code_points::CodePoints;
+use bukva::{Encoding, Sniffer};
 use bukva_bench::{Language, Options, Pages, Table, encode, handbook, repeat_to};
 
 const SIZES: [(&str, usize); 4] =
@@ -98,8 +99,9 @@ fn race_sniffer(options: &Options, table: &mut Table, pages: &Pages) {
 fn race_widening(options: &Options, table: &mut Table, pages: &Pages) {
     let texts: Vec<_> = pages.pages.iter().map(|page| pages.encoding.decode(page)).collect();
     let race = options.race(&texts, pages.bytes()).enter("bukva", |text| {
-        let mut units = Box::<[u16]>::new_uninit_slice(code_points::measure(text).characters);
-        code_points::widen(text, &mut units);
+        let text = CodePoints::new(&**text);
+        let mut units = Box::<[u16]>::new_uninit_slice(text.measure().characters);
+        text.write(&mut units);
         units
     });
     let race = race.enter("encoding_rs", |text| {

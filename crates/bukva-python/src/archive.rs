@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
+use bukva::code_points::CodePoints;
 use bukva_warc::{Options, Page, Summary};
 use pyo3::exceptions::{PyOSError, PyTypeError, PyValueError};
 use pyo3::intern;
@@ -14,7 +15,7 @@ use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyString, PyTuple};
 
 use crate::decode::policy;
-use crate::raw::Measured;
+use crate::raw::to_str;
 
 /// Yields the fields of each page, or the message for a problem, or both.
 #[pyclass(module = "bukva._bukva")]
@@ -83,7 +84,7 @@ impl Archive {
 fn fields<'py>(py: Python<'py>, page: Page) -> PyResult<Bound<'py, PyTuple>> {
     let Page { url, date, record_id, status, content_type, verdict, cut, text, .. } = page;
     let (encoding, source) = (verdict.encoding.name(), verdict.source.name());
-    let text = Measured::new(text).to_str(py)?;
+    let text = to_str(py, &CodePoints::new(text))?;
     (url, date, record_id, status, content_type, encoding, source, cut, text).into_pyobject(py)
 }
 

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
-use bukva::{Encoding, Error, Kind, MediaType, Note, Policy, Sniffer, Stream};
+use bukva::code_points::CodePoints;
+use bukva::{Error, Kind, MediaType, Policy, Sniffer, Stream};
 use pyo3::exceptions::{PyLookupError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 
-use crate::raw::{Data, Measured};
+use crate::raw::{Data, to_str};
 use crate::results::{Document, Verdict, rounded};
 
 pyo3::create_exception!(
@@ -121,37 +122,20 @@ fn read<'a>(
     data: &'a Data,
     sniffer: &Sniffer,
     repair: bool,
-) -> PyResult<(Measured<'a>, bukva::Verdict)> {
+) -> PyResult<(CodePoints<'a>, bukva::Verdict)> {
     let result = data.read(py, |bytes| {
-        if !repair && let Some(verdict) = plain_legacy_verdict(sniffer, bytes) {
-            return Ok((Measured::decode(verdict.encoding, bytes), verdict));
+        if !repair {
+            return sniffer.decode_to_code_points(bytes);
         }
         let bukva::Document { mut text, verdict } = sniffer.decode(bytes)?;
         let is_markup = matches!(sniffer.document_kind(), Kind::Html | Kind::Xml);
         let mend = if is_markup { bukva::repair_html } else { bukva::repair };
-        if repair && let Cow::Owned(repaired) = mend(&text).text {
+        if let Cow::Owned(repaired) = mend(&text).text {
             text = repaired.into();
         }
-        Ok((Measured::new(text), verdict))
+        Ok((CodePoints::new(text), verdict))
     });
     result.map_err(exception)
-}
-
-/// The verdict on a page that is all in UTF-16 or in one ASCII-compatible legacy encoding, whose
-/// `str` can then be made straight from its bytes. `None` costs time only, so one glance rules out
-/// most UTF-8.
-fn plain_legacy_verdict(sniffer: &Sniffer, bytes: &[u8]) -> Option<bukva::Verdict> {
-    const GLANCE: usize = 256;
-    if !bytes.get(..GLANCE)?.contains(&0) {
-        let start = GLANCE * bytes.chunks_exact(GLANCE).position(|chunk| !chunk.is_ascii())?;
-        str::from_utf8(&bytes[start..][..GLANCE]).err()?.error_len()?;
-    }
-    let verdict = sniffer.sniff(bytes);
-    let is_mixed = verdict.notes.iter().any(|note| matches!(note, Note::Mixed { .. }));
-    let is_legacy = verdict.encoding != Encoding::UTF_8 && verdict.encoding.is_ascii_compatible();
-    // A byte order mark is no part of the text.
-    let may_have_bom = matches!(bytes, [0x84 | 0xef | 0xfe | 0xff, ..]);
-    (verdict.encoding.is_utf16() || is_legacy && !is_mixed && !may_have_bom).then_some(verdict)
 }
 
 /// The verdict that `decode` gives, without the text. A prohibited encoding is no error here.
@@ -224,7 +208,7 @@ impl Decoder {
         if let Some(stream) = stream.take_if(|_| r#final) {
             *verdict = Some(stream.finish(&mut text).map_err(exception)?);
         }
-        Measured::new(text).to_str(py)
+        to_str(py, &CodePoints::new(text))
     }
 
     /// The verdict so far, or None while the encoding is open. Later bytes may add notes.

@@ -3,13 +3,12 @@
 //! A `str` is an array of one, two or four bytes a character. CPython converts that to and from
 //! UTF-8 several times slower than we decode, so we fill and read the array ourselves.
 
-use std::borrow::Cow;
+use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::slice;
 
-use bukva::Encoding;
-use bukva::code_points::{Measure, Unit, Width, measure, measure_bytes, widen, widen_bytes};
+use bukva::code_points::{CodePoints, Measure, Width};
 use pyo3::buffer::PyUntypedBuffer;
 use pyo3::exceptions::PyTypeError;
 use pyo3::marker::Ungil;
@@ -70,98 +69,27 @@ impl Data<'_> {
     pub(crate) fn new_str<'py>(
         &self,
         py: Python<'py>,
-        text: &Measured,
+        text: &CodePoints,
     ) -> PyResult<Bound<'py, PyString>> {
         let writable = matches!(self, Self::Buffer(buffer) if !buffer.readonly());
-        if writable { text.build(py, 0) } else { text.to_str(py) }
+        if writable { build(py, text, 0) } else { to_str(py, text) }
     }
 }
 
-/// Text and its size as a `str`, which can be found without the interpreter lock.
-pub(crate) struct Measured<'a> {
-    form: Form<'a>,
-    measure: Measure,
+/// Makes a `str`.
+pub(crate) fn to_str<'py>(py: Python<'py>, text: &CodePoints) -> PyResult<Bound<'py, PyString>> {
+    build(py, text, text.measure().characters)
 }
 
-enum Form<'a> {
-    Utf8(Cow<'a, str>),
-    SingleByte(Encoding, &'a [u8]),
-    /// UTF-16 with no surrogate, and some character beyond Latin-1.
-    Ucs2(Encoding, &'a [[u8; 2]]),
-}
-
-impl<'a> Measured<'a> {
-    pub(crate) fn new(text: impl Into<Cow<'a, str>>) -> Self {
-        let text = text.into();
-        Self { measure: measure(&text), form: Form::Utf8(text) }
-    }
-
-    /// The text of `bytes` in UTF-16, less its byte order mark, or in an ASCII-compatible encoding.
-    /// It goes by way of UTF-8 only if need be.
-    pub(crate) fn decode(encoding: Encoding, bytes: &'a [u8]) -> Self {
-        if encoding.is_utf16() {
-            return Self::decode_utf16(encoding, bytes);
-        }
-        if !encoding.is_single_byte() {
-            return Self::new(encoding.decode(bytes));
-        }
-        Self { measure: measure_bytes(encoding, bytes), form: Form::SingleByte(encoding, bytes) }
-    }
-
-    fn decode_utf16(encoding: Encoding, bytes: &'a [u8]) -> Self {
-        let has_bom = bytes.first_chunk().is_some_and(|&pair| unit(encoding, pair) == 0xfeff);
-        let bytes = &bytes[if has_bom { 2 } else { 0 }..];
-        let (pairs, odd) = bytes.as_chunks();
-        let (mut bits, mut has_surrogate) = (0, false);
-        for unit in pairs.iter().map(|&pair| unit(encoding, pair)) {
-            bits |= unit;
-            has_surrogate |= unit & 0xf800 == 0xd800;
-        }
-        if bits <= 0xff || has_surrogate || !odd.is_empty() {
-            return Self::new(encoding.decode(bytes));
-        }
-        let measure = Measure { characters: pairs.len(), width: Width::Ucs2 };
-        Self { measure, form: Form::Ucs2(encoding, pairs) }
-    }
-
-    pub(crate) fn to_str<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
-        self.build(py, self.measure.characters)
-    }
-
-    /// `work` decides whether other threads may run meanwhile.
-    fn build<'py>(&self, py: Python<'py>, work: usize) -> PyResult<Bound<'py, PyString>> {
-        let fill = |array: Array| match (array, &self.form) {
-            (Array::Ucs1(units), Form::Utf8(text)) if self.measure.width == Width::Ascii => {
-                units.write_copy_of_slice(text.as_bytes());
-            }
-            (Array::Ucs2(units), &Form::Ucs2(encoding, pairs)) => {
-                assert_eq!(units.len(), pairs.len());
-                for (slot, &pair) in units.iter_mut().zip(pairs) {
-                    slot.write(unit(encoding, pair));
-                }
-            }
-            (Array::Ucs1(units), form) => form.widen(units),
-            (Array::Ucs2(units), form) => form.widen(units),
-            (Array::Ucs4(units), form) => form.widen(units),
-        };
-        // SAFETY: the measure is that of the text, and each arm writes every unit or panics.
-        unsafe { new_str(py, self.measure, |array| detach_if_large(py, work, || fill(array))) }
-    }
-}
-
-impl Form<'_> {
-    fn widen(&self, units: &mut [MaybeUninit<impl Unit>]) {
-        match self {
-            Self::Utf8(text) => widen(text, units),
-            Self::SingleByte(encoding, bytes) => widen_bytes(*encoding, bytes, units),
-            Self::Ucs2(..) => unreachable!("it is copied, not widened"),
-        }
-    }
-}
-
-#[inline(always)]
-fn unit(utf16: Encoding, pair: [u8; 2]) -> u16 {
-    if utf16 == Encoding::UTF_16LE { u16::from_le_bytes(pair) } else { u16::from_be_bytes(pair) }
+/// `work` decides whether other threads may run meanwhile.
+fn build<'py>(py: Python<'py>, text: &CodePoints, work: usize) -> PyResult<Bound<'py, PyString>> {
+    let fill = |array: Array| match array {
+        Array::Ucs1(units) => text.write(units),
+        Array::Ucs2(units) => text.write(units),
+        Array::Ucs4(units) => text.write(units),
+    };
+    // SAFETY: the measure is that of the text, and `write` writes every unit or panics.
+    unsafe { new_str(py, text.measure(), |array| detach_if_large(py, work, || fill(array))) }
 }
 
 /// The characters of a `str`.
@@ -269,12 +197,30 @@ unsafe fn new_str<'py>(
             Bound::from_owned_ptr_or_err(py, ffi::PyUnicode_New(characters as _, highest))?;
         let data = ffi::PyUnicode_DATA(object.as_ptr());
         fill(match width {
-            Width::Ascii | Width::Latin1 => {
-                Array::Ucs1(slice::from_raw_parts_mut(data.cast(), characters))
-            }
-            Width::Ucs2 => Array::Ucs2(slice::from_raw_parts_mut(data.cast(), characters)),
-            Width::Ucs4 => Array::Ucs4(slice::from_raw_parts_mut(data.cast(), characters)),
+            Width::Ascii | Width::Latin1 => Array::Ucs1(fresh(data, characters)),
+            Width::Ucs2 => Array::Ucs2(fresh(data, characters)),
+            Width::Ucs4 => Array::Ucs4(fresh(data, characters)),
         });
         Ok(object.cast_into_unchecked())
     }
+}
+
+/// An array that is about to be filled.
+///
+/// # Safety
+/// `data` must be room for `length` elements that nothing else can reach meanwhile.
+unsafe fn fresh<'a, U>(data: *mut c_void, length: usize) -> &'a mut [MaybeUninit<U>] {
+    // Faulting in small pages takes several times as long as filling them, so ask for huge ones.
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let skipped = data.align_offset(HUGE_PAGE);
+        let whole = (length * size_of::<U>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        if whole >= 2 * HUGE_PAGE {
+            // SAFETY: the range is inside the array, and this advice changes no contents.
+            unsafe { libc::madvise(data.byte_add(skipped), whole, libc::MADV_HUGEPAGE) };
+        }
+    }
+    // SAFETY: the caller's promise.
+    unsafe { slice::from_raw_parts_mut(data.cast(), length) }
 }

@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 
 use bukva::charref::{self, Context, Escaper};
+use bukva::code_points::CodePoints;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use pyo3::types::string::PyStringData;
 
 use crate::detach_if_large;
-use crate::raw::{self, Edit, Measured};
+use crate::raw::{self, Edit};
 
 type Text<'py> = Bound<'py, PyString>;
 
@@ -113,7 +114,7 @@ fn map<'py>(text: &Text<'py>, change: Change) -> PyResult<Text<'py>> {
     };
     let changed = detach_if_large(py, utf8.len(), || match change(utf8)? {
         Cow::Borrowed(_) => PyResult::Ok(None),
-        Cow::Owned(changed) => Ok(Some(Measured::new(changed))),
+        Cow::Owned(changed) => Ok(Some(CodePoints::new(changed))),
     })?;
-    changed.map_or_else(|| Ok(text.clone()), |changed| changed.to_str(py))
+    changed.map_or_else(|| Ok(text.clone()), |changed| raw::to_str(py, &changed))
 }

@@ -52,6 +52,10 @@ pub struct MediaType<'a> {
 impl<'a> MediaType<'a> {
     /// Reads a header's value, or the values of several headers joined by commas.
     pub fn parse(header: &'a [u8]) -> Option<Self> {
+        if let Some(label) = header.strip_prefix(b"text/html; charset=").filter(|it| is_token(it)) {
+            // Most headers are spelt so, and parsing one takes longer than decoding a short page.
+            return Some(Self { essence: b"text/html", charset: Some(label.into()) });
+        }
         let pieces = split_list(header).filter_map(Self::parse_one).filter(|it| !it.is("*/*"));
         // Fetch carries the first charset of a run of one type forward; browsers carry the latest.
         pieces.reduce(|earlier, later| match later.charset {
@@ -172,10 +176,11 @@ fn split_before(bytes: &[u8], is_end: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
 }
 
 fn is_token(bytes: &[u8]) -> bool {
-    !bytes.is_empty()
-        && bytes
-            .iter()
-            .all(|byte| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(byte))
+    let is_allowed = |byte: &u8| {
+        matches!(byte, b'!' | b'#'..=b'\'' | b'*' | b'+' | b'-' | b'.' | b'^'..=b'`' | b'|' | b'~')
+            || byte.is_ascii_alphanumeric()
+    };
+    !bytes.is_empty() && bytes.iter().all(is_allowed)
 }
 
 /// HTTP's white space, which unlike HTML's has no form feed.

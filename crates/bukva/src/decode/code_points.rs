@@ -1,29 +1,70 @@
 //! Text as an array of code points, for bindings to languages that keep their strings so.
 
+use std::borrow::Cow;
 use std::mem::MaybeUninit;
 
 use super::single_byte;
 use crate::Encoding;
-use crate::simd::ByteTable;
-pub use crate::simd::{Measure, Unit, Width, measure, widen};
+use crate::simd::{self, ByteOrder, ByteTable};
+pub use crate::simd::{Measure, Unit, Width};
 
-/// What [`measure`] gives for the text of `bytes`, without decoding them.
-///
-/// # Panics
-/// Unless `encoding` is single-byte and ASCII-compatible.
-pub fn measure_bytes(encoding: Encoding, bytes: &[u8]) -> Measure {
-    Measure { characters: bytes.len(), width: table(encoding).width(bytes) }
+/// Text that is measured, and ready to be written as an array.
+pub struct CodePoints<'a> {
+    form: Form<'a>,
+    measure: Measure,
 }
 
-/// What [`widen`] does for the text of `bytes`, without decoding them.
-///
-/// # Panics
-/// As [`measure_bytes`], or unless there is one unit for each byte.
-pub fn widen_bytes<U: Unit>(encoding: Encoding, bytes: &[u8], units: &mut [MaybeUninit<U>]) {
-    table(encoding).widen(bytes, units);
+enum Form<'a> {
+    Utf8(Cow<'a, str>),
+    SingleByte(&'static ByteTable, &'a [u8]),
+    /// UTF-16 with no surrogate.
+    Ucs2(ByteOrder, &'a [[u8; 2]]),
 }
 
-fn table(encoding: Encoding) -> &'static ByteTable {
-    assert!(encoding.is_single_byte() && encoding.is_ascii_compatible(), "not for {encoding}");
-    single_byte::table(encoding)
+impl<'a> CodePoints<'a> {
+    /// Measures `text`.
+    #[inline]
+    pub fn new(text: impl Into<Cow<'a, str>>) -> Self {
+        let text = text.into();
+        Self { measure: simd::measure(&text), form: Form::Utf8(text) }
+    }
+
+    /// The text of `bytes`, by way of UTF-8 only if need be.
+    pub(crate) fn decode(encoding: Encoding, bytes: &'a [u8]) -> Self {
+        if encoding.is_single_byte() && encoding.is_ascii_compatible() {
+            let table = single_byte::table(encoding);
+            let measure = Measure { characters: bytes.len(), width: table.width(bytes) };
+            return Self { form: Form::SingleByte(table, bytes), measure };
+        }
+        let order = if encoding == Encoding::UTF_16BE { ByteOrder::Big } else { ByteOrder::Little };
+        if encoding.is_utf16()
+            && let (units, []) = bytes.as_chunks()
+            && let Some(width) = simd::ucs2_width(units, order)
+        {
+            let measure = Measure { characters: units.len(), width };
+            return Self { form: Form::Ucs2(order, units), measure };
+        }
+        Self::new(encoding.decode(bytes))
+    }
+
+    /// The size of the array that the text needs.
+    pub fn measure(&self) -> Measure {
+        self.measure
+    }
+
+    /// Initialises every element of `units`, whose type must be as wide as [`Self::measure`] says.
+    ///
+    /// # Panics
+    /// Unless there is one unit for each character.
+    #[inline]
+    pub fn write<U: Unit>(&self, units: &mut [MaybeUninit<U>]) {
+        match &self.form {
+            Form::Utf8(text) if self.measure.width == Width::Ascii => {
+                simd::copy_units(text.as_bytes(), U::from, units)
+            }
+            Form::Utf8(text) => simd::widen(text, units),
+            Form::SingleByte(table, bytes) => table.widen(bytes, units),
+            Form::Ucs2(order, pairs) => simd::widen_ucs2(pairs, *order, units),
+        }
+    }
 }

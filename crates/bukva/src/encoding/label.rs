@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::table::{ENTRIES, Origin};
+use super::table::ENTRIES;
 use super::{Encoding, Status};
 use crate::Error;
 
@@ -43,11 +43,13 @@ const CODE_PAGE_PREFIXES: &[&str] = &["windows", "window", "win", "ms", "dos", "
 
 const SLOTS: usize = 1024;
 
-/// An open-addressed table of the standard's labels: the encoding's index and the label's.
+/// An open-addressed table of all labels: the encoding's index and the label's. Later encodings are
+/// met first, so that ISO-2022-KR and its like take their labels from the replacement encoding.
 static LABEL_SLOTS: [Option<(u8, u8)>; SLOTS] = {
     let mut slots = [None; SLOTS];
-    let mut encoding = 0;
-    while let Origin::Standard(_) = ENTRIES[encoding].origin {
+    let mut encoding = Encoding::COUNT;
+    while encoding > 0 {
+        encoding -= 1;
         let labels = ENTRIES[encoding].labels;
         let mut label = 0;
         while label < labels.len() {
@@ -58,18 +60,29 @@ static LABEL_SLOTS: [Option<(u8, u8)>; SLOTS] = {
             slots[slot] = Some((encoding as u8, label as u8));
             label += 1;
         }
-        encoding += 1;
     }
     slots
 };
 
+/// Letter case and punctuation make no difference to it.
 const fn first_slot(label: &[u8]) -> usize {
     let (mut hash, mut at) = (0usize, 0);
     while at < label.len() {
-        hash = hash.wrapping_mul(33).wrapping_add((label[at] | 0x20) as usize);
+        if label[at].is_ascii_alphanumeric() {
+            hash = hash.wrapping_mul(33).wrapping_add((label[at] | 0x20) as usize);
+        }
         at += 1;
     }
     hash % SLOTS
+}
+
+/// A few labels, among them all that have the letters and digits of `label`, with their encodings.
+#[inline]
+fn labels_like(label: &[u8]) -> impl Iterator<Item = (Encoding, &'static str)> {
+    let taken = (first_slot(label)..).map_while(|slot| LABEL_SLOTS[slot % SLOTS]);
+    taken.map(|(encoding, label)| {
+        (Encoding(encoding), Encoding(encoding).labels()[usize::from(label)])
+    })
 }
 
 impl Encoding {
@@ -94,15 +107,9 @@ impl Encoding {
             return Some((Self::UTF_8, "utf-8"));
         }
         let label = label.trim_ascii();
-        let mut slot = first_slot(label);
-        loop {
-            let (encoding, index) = LABEL_SLOTS[slot]?;
-            let known = Self(encoding).labels()[usize::from(index)];
-            if known.as_bytes().eq_ignore_ascii_case(label) {
-                return Some((Self(encoding), known));
-            }
-            slot = (slot + 1) % SLOTS;
-        }
+        labels_like(label).find(|(encoding, known)| {
+            known.as_bytes().eq_ignore_ascii_case(label) && encoding.status() == Status::Standard
+        })
     }
 
     /// The encoding that a label plainly means, whatever its punctuation or platform, and whether
@@ -129,10 +136,8 @@ impl Encoding {
     }
 
     fn for_bare_name(name: &str) -> Option<Self> {
-        let is_name = |label: &&str| alphanumerics(label.as_bytes()).eq(name.bytes());
-        // Backwards, so that ISO-2022-KR and its like take their labels from the replacement encoding.
-        let known =
-            (0..Self::COUNT as u8).rev().map(Self).find(|it| it.labels().iter().any(is_name));
+        let is_name = |label: &str| alphanumerics(label.as_bytes()).eq(name.bytes());
+        let known = labels_like(name.as_bytes()).find(|it| is_name(it.1)).map(|it| it.0);
         known.or_else(|| FOREIGN_NAMES.iter().find(|it| it.0 == name).map(|it| it.1))
     }
 }

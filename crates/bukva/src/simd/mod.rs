@@ -21,6 +21,7 @@ mod utf8;
 mod utf8_shape;
 mod widen;
 mod widen_bytes;
+mod widen_ucs2;
 mod writer;
 
 pub(crate) use ascii::{ascii_prefix, count_controls, split_ascii};
@@ -37,5 +38,7 @@ pub(crate) use splice::{Snippet, splice};
 pub(crate) use utf8::valid_utf8_prefix;
 pub(crate) use utf8_shape::{has_utf8_sequence, utf8_shape};
 pub(crate) use utf16::{ByteOrder, decode_utf16};
-pub use widen::{Measure, Unit, Width, measure, widen};
+pub use widen::{Measure, Unit, Width};
+pub(crate) use widen::{measure, widen};
+pub(crate) use widen_ucs2::{copy_units, ucs2_width, widen_ucs2};
 pub(crate) use writer::room_for;

@@ -32,7 +32,7 @@ pub struct Measure {
 }
 
 /// Counts the characters of `text`, and finds how wide they are.
-pub fn measure(text: &str) -> Measure {
+pub(crate) fn measure(text: &str) -> Measure {
     let (characters, highest_byte) = dispatch!(
         simd => measure_vector(simd, text.as_bytes()),
         else (text.chars().count(), text.bytes().max().unwrap_or(0))
@@ -65,8 +65,8 @@ pub trait Unit: sealed::Unit {}
 
 mod sealed {
     /// An integer, for which any bytes are a value.
-    pub trait Unit: Copy {
-        fn truncate(character: char) -> Self;
+    pub trait Unit: Copy + From<u8> {
+        fn truncate(code_point: u32) -> Self;
     }
 }
 
@@ -74,8 +74,7 @@ macro_rules! units {
     ($($unit:ty),*) => {$(
         impl Unit for $unit {}
         impl sealed::Unit for $unit {
-            fn truncate(character: char) -> Self {
-                character as Self
+            fn truncate(code_point: u32) -> Self { code_point as Self
             }
         }
     )*};
@@ -87,7 +86,7 @@ units!(u8, u16, u32);
 ///
 /// # Panics
 /// If `text` does not have exactly as many characters as `units` has elements.
-pub fn widen<U: Unit>(text: &str, units: &mut [MaybeUninit<U>]) {
+pub(crate) fn widen<U: Unit>(text: &str, units: &mut [MaybeUninit<U>]) {
     let written = dispatch!(simd => vector(simd, text.as_bytes(), units), else plain(text, units));
     assert_eq!(written, units.len(), "one unit for each character");
 }
@@ -95,7 +94,7 @@ pub fn widen<U: Unit>(text: &str, units: &mut [MaybeUninit<U>]) {
 fn plain<U: Unit>(text: &str, units: &mut [MaybeUninit<U>]) -> usize {
     let mut written = 0;
     for character in text.chars() {
-        units[written].write(U::truncate(character));
+        units[written].write(U::truncate(character.into()));
         written += 1;
     }
     written
@@ -200,7 +199,7 @@ mod tests {
     use crate::simd::at_every_level;
 
     fn widened<U: Unit + Into<u32>>(text: &str, characters: usize) -> Vec<u32> {
-        let mut units = vec![MaybeUninit::new(U::truncate('?')); characters];
+        let mut units = vec![MaybeUninit::new(U::from(b'?')); characters];
         widen(text, &mut units);
         // SAFETY: they were initialised from the start.
         units.into_iter().map(|unit| unsafe { unit.assume_init() }.into()).collect()

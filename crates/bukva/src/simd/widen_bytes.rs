@@ -46,7 +46,7 @@ impl ByteTable {
 
     fn widen_plain<U: Unit>(&self, bytes: &[u8], units: &mut [MaybeUninit<U>]) {
         for (unit, &byte) in units.iter_mut().zip(bytes) {
-            unit.write(U::truncate(self.characters()[usize::from(byte)]));
+            unit.write(U::truncate(self.characters()[usize::from(byte)].into()));
         }
     }
 
@@ -79,12 +79,17 @@ impl ByteTable {
 mod tests {
     use super::*;
     use crate::Encoding;
-    use crate::code_points::{measure, measure_bytes, widen_bytes};
-    use crate::simd::at_every_level;
+    use crate::code_points::CodePoints;
+    use crate::simd::{at_every_level, measure};
+
+    fn measure_bytes(encoding: Encoding, bytes: &[u8]) -> crate::simd::Measure {
+        CodePoints::decode(encoding, bytes).measure()
+    }
 
     fn widened<U: Unit + Into<u32>>(encoding: Encoding, bytes: &[u8]) -> Vec<u32> {
-        let mut units = vec![MaybeUninit::new(U::truncate('?')); bytes.len()];
-        widen_bytes(encoding, bytes, &mut units);
+        let mut units =
+            vec![MaybeUninit::new(U::from(b'?')); measure_bytes(encoding, bytes).characters];
+        CodePoints::decode(encoding, bytes).write(&mut units);
         // SAFETY: they were initialised from the start.
         units.into_iter().map(|unit| unsafe { unit.assume_init() }.into()).collect()
     }
@@ -106,6 +111,23 @@ mod tests {
                 assert_eq!(widened::<u16>(encoding, &bytes), expected, "{encoding} {level}");
                 if measure(&text).width != Width::Ucs2 {
                     assert_eq!(widened::<u8>(encoding, &bytes), expected, "{encoding} {level}");
+                }
+            }
+        });
+    }
+
+    #[test]
+    fn equals_decoding_in_utf16_of_every_width() {
+        at_every_level(|level| {
+            for encoding in [Encoding::UTF_16LE, Encoding::UTF_16BE] {
+                for (padding, sample) in
+                    (0..140).zip(["", "é", "Ā", "\u{d7ff}\u{e000}", "😀"].iter().cycle())
+                {
+                    let text = "x".repeat(padding) + sample;
+                    let bytes = encoding.encode(&text).unwrap();
+                    let expected: Vec<u32> = text.chars().map(u32::from).collect();
+                    assert_eq!(measure_bytes(encoding, &bytes), measure(&text), "{level} {text}");
+                    assert_eq!(widened::<u32>(encoding, &bytes), expected, "{level} {text}");
                 }
             }
         });

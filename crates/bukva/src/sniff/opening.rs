@@ -99,15 +99,13 @@ impl Sniffer {
     /// same result: its first claim is to UTF-8, or it has no claim and no signature.
     #[inline]
     pub(super) fn open_valid_utf8(&self, head: &[u8]) -> Option<Shortcut> {
-        if self.forced.is_some() || !signature::starts_plainly(head) {
+        if self.forced.is_some() || !signature::starts_plainly_given(head, |_| true) {
             return None;
         }
         let first = |claim: Claim| Some((claim.accepted(), claim.source));
         match self.visit_claims(head, &mut Metas::default(), first) {
             Some((Some(Encoding::UTF_8), source)) => Some(Shortcut::DeclaredUtf8(source)),
-            None if self.policy == Policy::Recover
-                && signature::find(head, None, true).is_none() =>
-            {
+            None if self.policy == Policy::Recover && !signature::is_seven_bit(head) => {
                 Some(Shortcut::Undeclared)
             }
             _ => None,

@@ -189,7 +189,7 @@ impl Stream {
         if block.is_empty() {
             return false;
         } else if *is_mending {
-            let _ = transcoder.inspect(block, 0, &self.sniffer.hints(&self.declarations));
+            transcoder.inspect(block, 0, &self.sniffer.hints(&self.declarations));
             transcoder.mend(block, text);
         } else {
             transcoder.push(block, text);

@@ -35,7 +35,6 @@ pub(super) struct Transcoder {
     decoder: Decoder,
     /// The offset in the input of the next block.
     offset: usize,
-    /// The last block's spans in other encodings, with offsets from its start.
     foreign: Vec<Span>,
     stray_encoding: StrayEncoding,
 }
@@ -62,12 +61,7 @@ impl Transcoder {
 
     /// Finds the next block's spans in other encodings, and notes them. Its first `unmixed` bytes
     /// are known to have none.
-    pub fn inspect(
-        &mut self,
-        block: &[u8],
-        unmixed: usize,
-        hints: &Hints,
-    ) -> impl Iterator<Item = Span> {
+    pub fn inspect(&mut self, block: &[u8], unmixed: usize, hints: &Hints) {
         self.foreign.clear();
         match self.verdict.encoding {
             _ if unmixed >= block.len() => {}
@@ -76,14 +70,15 @@ impl Transcoder {
             }
             legacy => mixed::utf8_islands(block, unmixed, legacy, &mut self.foreign),
         }
-        let start = self.offset;
-        self.offset += block.len();
         for span in &self.foreign {
-            count_span(&mut self.verdict.notes, span.encoding, start + span.range.start);
+            count_span(&mut self.verdict.notes, span.encoding, self.offset + span.range.start);
         }
-        self.foreign
-            .iter()
-            .map(move |it| Span { range: start + it.range.start..start + it.range.end, ..*it })
+        self.offset += block.len();
+    }
+
+    /// The last block's spans in other encodings, with offsets from its start.
+    pub fn foreign(&self) -> &[Span] {
+        &self.foreign
     }
 
     /// Decodes the block that was last inspected.

@@ -1,11 +1,14 @@
 //! The three stages, on a page that is all in memory.
 
+use std::borrow::Cow;
+
 use super::judge::{Judgement, Window};
 use super::mixed::{self, Census, Lean};
 use super::opening::{Declarations, Opening, Outcome, Shortcut};
 use super::signature::{self, Signature};
 use super::transcoder::{Transcoder, block_length};
 use super::{Document, LEAD_IN, Sniffer, Span, Verdict, WINDOW};
+use crate::code_points::CodePoints;
 use crate::detect::{self, Hints};
 use crate::{Candidate, Encoding, Error, declaration, simd};
 
@@ -16,20 +19,40 @@ enum Goal<'a> {
     Spans(&'a mut Vec<Span>),
 }
 
+/// A page after its byte order mark.
+enum Body<'a> {
+    Text(Cow<'a, str>),
+    /// All in the verdict's encoding, for the caller to decode into the form that it needs.
+    Bytes(&'a [u8]),
+}
+
 impl Sniffer {
     /// Decodes a whole page.
     ///
     /// # Errors
     /// Under the Recover policy, if the bytes are in a prohibited encoding that was not asked for.
     pub fn decode<'a>(&self, bytes: &'a [u8]) -> Result<Document<'a>, Error> {
-        let document = self.read(bytes, Goal::Text);
-        document.verdict.permit()?;
-        Ok(document)
+        self.document(bytes, Goal::Text)
+    }
+
+    /// Like [`Self::decode`], for bindings. It does not count malformed sequences.
+    #[doc(hidden)]
+    pub fn decode_to_code_points<'a>(
+        &self,
+        bytes: &'a [u8],
+    ) -> Result<(CodePoints<'a>, Verdict), Error> {
+        self.read(bytes, Goal::Text, |body, verdict| {
+            verdict.permit()?;
+            Ok(match body {
+                Body::Text(text) => (CodePoints::new(text), verdict),
+                Body::Bytes(bytes) => (CodePoints::decode(verdict.encoding, bytes), verdict),
+            })
+        })
     }
 
     /// The verdict that [`Self::decode`] gives, without decoding. A prohibited encoding is no error.
     pub fn sniff(&self, bytes: &[u8]) -> Verdict {
-        self.read(bytes, Goal::Verdict).verdict
+        self.read(bytes, Goal::Verdict, |_, verdict| verdict)
     }
 
     /// Decodes a page on the evidence of all its bytes, however many, and maps their encodings.
@@ -40,8 +63,7 @@ impl Sniffer {
     /// As for [`Self::decode`].
     pub fn survey<'a>(&self, bytes: &'a [u8]) -> Result<(Document<'a>, Vec<Span>), Error> {
         let mut foreign = Vec::new();
-        let document = self.read(bytes, Goal::Spans(&mut foreign));
-        document.verdict.permit()?;
+        let document = self.document(bytes, Goal::Spans(&mut foreign))?;
         let encoding = document.verdict.encoding;
         let mut done = self.open(head(bytes)).bom_length;
         let mut spans = Vec::new();
@@ -66,39 +88,58 @@ impl Sniffer {
     }
 
     #[inline(always)]
-    fn read<'a>(&self, bytes: &'a [u8], goal: Goal) -> Document<'a> {
+    fn document<'a>(&self, bytes: &'a [u8], goal: Goal) -> Result<Document<'a>, Error> {
+        self.read(bytes, goal, |body, verdict| {
+            verdict.permit()?;
+            Ok(match body {
+                Body::Text(text) => Document { text, verdict },
+                Body::Bytes(bytes) => {
+                    let (text, malformed) = verdict.encoding.decode_counting(bytes);
+                    Document { text, verdict: Verdict { malformed, ..verdict } }
+                }
+            })
+        })
+    }
+
+    /// Gives the body and the verdict to `finish`, which is inlined so that neither is copied.
+    #[inline(always)]
+    fn read<'a, T>(
+        &self,
+        bytes: &'a [u8],
+        goal: Goal,
+        finish: impl FnOnce(Body<'a>, Verdict) -> T,
+    ) -> T {
         // Most pages are UTF-8, and on the rest this stops at the first non-ASCII byte.
         let valid = simd::valid_utf8_prefix(bytes);
-        let verdict =
-            match (valid.len() == bytes.len()).then(|| self.open_valid_utf8(head(bytes))).flatten()
-            {
-                Some(Shortcut::DeclaredUtf8(source)) => Verdict::new(Encoding::UTF_8, source),
-                Some(Shortcut::Undeclared) => {
-                    let window = window(bytes, 0, valid.len(), WINDOW);
-                    self.judge(&Declarations::default(), window.as_ref()).verdict
-                }
-                None => return self.read_in_stages(bytes, valid, goal),
-            };
-        Document { text: valid.strip_prefix('\u{feff}').unwrap_or(valid).into(), verdict }
+        let text = || Body::Text(valid.strip_prefix('\u{feff}').unwrap_or(valid).into());
+        match (valid.len() == bytes.len()).then(|| self.open_valid_utf8(head(bytes))).flatten() {
+            Some(Shortcut::DeclaredUtf8(source)) => {
+                finish(text(), Verdict::new(Encoding::UTF_8, source))
+            }
+            Some(Shortcut::Undeclared) => {
+                let window = window(bytes, 0, valid.len(), WINDOW);
+                finish(text(), self.judge(&Declarations::default(), window.as_ref()).verdict)
+            }
+            None => {
+                let (body, verdict) = self.read_in_stages(bytes, valid, goal);
+                finish(body, verdict)
+            }
+        }
     }
 
     /// `valid` is the start of `bytes` that is valid UTF-8.
     #[inline(never)]
-    fn read_in_stages<'a>(&self, bytes: &'a [u8], valid: &'a str, goal: Goal) -> Document<'a> {
+    fn read_in_stages<'a>(
+        &self,
+        bytes: &'a [u8],
+        valid: &'a str,
+        goal: Goal,
+    ) -> (Body<'a>, Verdict) {
         let Opening { bom_length, outcome } = self.open(head(bytes));
-        let body = &bytes[bom_length..];
-        let as_utf8 = valid.get(bom_length..).filter(|text| text.len() == body.len());
+        let as_utf8 = valid.get(bom_length..).filter(|_| valid.len() == bytes.len());
         let in_one_encoding = |verdict: Verdict| match as_utf8 {
-            Some(text) if verdict.encoding == Encoding::UTF_8 => {
-                Document { text: text.into(), verdict }
-            }
-            _ if matches!(goal, Goal::Verdict) || verdict.prohibited.is_some() => {
-                Document { text: "".into(), verdict }
-            }
-            _ => {
-                let (text, malformed) = verdict.encoding.decode_counting(body);
-                Document { text, verdict: Verdict { malformed, ..verdict } }
-            }
+            Some(text) if verdict.encoding == Encoding::UTF_8 => (Body::Text(text.into()), verdict),
+            _ => (Body::Bytes(&bytes[bom_length..]), verdict),
         };
         let declarations = match outcome {
             Outcome::Settled(verdict) => return in_one_encoding(verdict),
@@ -107,50 +148,52 @@ impl Sniffer {
         let reach = if let Goal::Spans(_) = goal { usize::MAX } else { WINDOW };
         let Some(window) = window(bytes, bom_length, valid.len(), reach) else {
             let verdict = self.judge(&declarations, None).verdict;
-            return Document { text: as_utf8.unwrap_or_default().into(), verdict };
+            return (Body::Text(as_utf8.unwrap_or_default().into()), verdict);
         };
         let judgement = self.judge(&declarations, Some(&window));
         let is_all_utf8 = judgement.verdict.encoding == Encoding::UTF_8 && as_utf8.is_some();
         if is_all_utf8 || judgement.unmixed >= bytes.len() - window.offset {
             return in_one_encoding(judgement.verdict);
         }
-        let (ascii, rest) = body.split_at(window.offset - bom_length);
-        mend(ascii, rest, window.offset, judgement, &self.hints(&declarations), goal)
+        mend(bytes, bom_length, window.offset, judgement, &self.hints(&declarations), goal)
     }
 }
 
-/// Decodes a page that may be mixed. `rest` starts at `offset`, where the judgement's window does.
-fn mend(
-    ascii: &[u8],
-    mut rest: &[u8],
-    offset: usize,
-    judgement: Judgement,
+/// Reads a page that may be mixed from `offset` on, where the judgement's window starts.
+fn mend<'a>(
+    bytes: &'a [u8],
+    bom_length: usize,
+    mut offset: usize,
+    Judgement { verdict, mut unmixed }: Judgement,
     hints: &Hints,
     mut goal: Goal,
-) -> Document<'static> {
-    let Judgement { verdict, mut unmixed } = judgement;
+) -> (Body<'a>, Verdict) {
     let mut transcoder = Transcoder::new(verdict, offset);
-    let mut text = String::new();
-    if !matches!(goal, Goal::Verdict) {
-        text.reserve(ascii.len() + simd::room_for(rest.len()));
-        transcoder.push(ascii, &mut text);
-    }
-    while !rest.is_empty() {
-        let block;
-        (block, rest) = rest.split_at(block_length(rest));
-        let foreign = transcoder.inspect(block, unmixed, hints);
+    // Most pages turn out not to be mixed, so decoding waits for the first foreign span.
+    let mut text = None;
+    while offset < bytes.len() {
+        let block = &bytes[offset..][..block_length(&bytes[offset..])];
+        transcoder.inspect(block, unmixed, hints);
         if let Goal::Spans(spans) = &mut goal {
-            spans.extend(foreign)
-        } else {
-            drop(foreign)
+            spans.extend(
+                transcoder.foreign().iter().map(|it| Span {
+                    range: offset + it.range.start..offset + it.range.end,
+                    ..*it
+                }),
+            );
         }
-        if !matches!(goal, Goal::Verdict) {
-            transcoder.mend(block, &mut text);
+        if text.is_none() && !transcoder.foreign().is_empty() && !matches!(goal, Goal::Verdict) {
+            let text = text.insert(String::with_capacity(simd::room_for(bytes.len())));
+            transcoder.push(&bytes[bom_length..offset], text);
         }
+        if let Some(text) = &mut text {
+            transcoder.mend(block, text);
+        }
+        offset += block.len();
         unmixed = unmixed.saturating_sub(block.len());
     }
-    let verdict = transcoder.finish(&mut text);
-    Document { text: text.into(), verdict }
+    let verdict = transcoder.finish(text.as_mut().unwrap_or(&mut String::new()));
+    (text.map_or(Body::Bytes(&bytes[bom_length..]), |text| Body::Text(text.into())), verdict)
 }
 
 fn head(bytes: &[u8]) -> &[u8] {

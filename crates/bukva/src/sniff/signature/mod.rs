@@ -30,6 +30,15 @@ pub(super) enum Signature {
 
 /// Whether the page starts with a tag or with UTF-8 text, which no other signature does.
 pub(super) fn starts_plainly(head: &[u8]) -> bool {
+    starts_plainly_given(head, |start| {
+        let may_be_cut = if start.len() < head.len() { 3 } else { 0 };
+        simd::valid_utf8_prefix(start).len() + may_be_cut >= start.len()
+    })
+}
+
+/// The same, for a caller that knows whether the first bytes are UTF-8.
+#[inline(always)]
+pub(super) fn starts_plainly_given(head: &[u8], is_utf8: impl FnOnce(&[u8]) -> bool) -> bool {
     let has_no_controls = |bytes| simd::count_controls(bytes) == 0;
     let start = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(head).trim_ascii_start();
     if matches!(start, [b'<', next, ..] if next.is_ascii_alphabetic() || matches!(next, b'!' | b'?'))
@@ -38,12 +47,9 @@ pub(super) fn starts_plainly(head: &[u8]) -> bool {
     }
     // A tar archive's first NUL comes within a name of 100 bytes.
     let start = &head[..head.len().min(128)];
-    let is_utf8 = simd::valid_utf8_prefix(start).len()
-        + if start.len() < head.len() { 3 } else { 0 }
-        >= start.len();
     // Hebrew in EBCDIC is all ASCII bytes, but none is a space.
     let may_be_ebcdic = || start.iter().all(|&byte| byte.is_ascii() && byte != b' ');
-    is_utf8 && has_no_controls(start) && !may_be_ebcdic() && !start.starts_with(b"%PDF-")
+    has_no_controls(start) && is_utf8(start) && !may_be_ebcdic() && !start.starts_with(b"%PDF-")
 }
 
 /// `expected` is an encoding of this module's that a label names. Unless `may_switch`, a seven-bit
@@ -60,6 +66,11 @@ pub(super) fn find(head: &[u8], expected: Option<Encoding>, may_switch: bool) ->
         let hides_in_ascii = matches!(encoding, Encoding::UTF_7 | Encoding::HZ);
         (may_switch || !hides_in_ascii).then_some(Signature::Text(encoding))
     })
+}
+
+/// Whether a page that starts plainly, and that no label names, has a signature further on.
+pub(super) fn is_seven_bit(head: &[u8]) -> bool {
+    seven_bit::find(head, None).is_some()
 }
 
 fn unlike_ascii(sample: &[u8], expected: Option<Encoding>) -> Option<Signature> {
