@@ -1,6 +1,7 @@
 //! All of sniffing: a stream gives what one call does, and Recover moves no markup.
 #![no_main]
 
+use bukva::code_points::CodePoints;
 use bukva::{Document, Encoding, Error, Policy, Sniffer, Source};
 use bukva_fuzz::{inflate, settings};
 
@@ -19,6 +20,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let sniffer = sniffer.clone().policy(policy);
         let document = sniffer.decode(&page);
         assert_eq!(streamed(&sniffer, &page, size + 1), document);
+        let measure = sniffer.decode_to_code_points(&page).ok().map(|it| it.0.measure());
+        assert_eq!(measure, document.as_ref().ok().map(|it| CodePoints::new(&*it.text).measure()));
         document
     });
 

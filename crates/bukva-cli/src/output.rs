@@ -1,7 +1,7 @@
 //! Writes users' text so that it stays text.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, StdoutLock, Write};
+use std::io::{self, IsTerminal, Write};
 
 pub use bukva_site::printable;
 use bukva_site::printable_lines;
@@ -14,14 +14,20 @@ pub fn tell(message: impl Display) {
 
 /// Standard output for a filter's text: exact into a file or a pipe, but harmless on a terminal.
 pub struct TextOutput {
-    stdout: StdoutLock<'static>,
+    out: Box<dyn Write + Send>,
     is_terminal: bool,
 }
 
 impl TextOutput {
     pub fn new() -> Self {
-        let stdout = io::stdout().lock();
-        Self { is_terminal: stdout.is_terminal(), stdout }
+        let stdout = io::stdout();
+        let is_terminal = stdout.is_terminal();
+        // `Stdout` searches each write for its last line, and makes two system calls of it.
+        #[cfg(unix)]
+        if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&stdout).try_clone_to_owned() {
+            return Self { out: Box::new(std::fs::File::from(descriptor)), is_terminal };
+        }
+        Self { out: Box::new(stdout), is_terminal }
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -30,8 +36,16 @@ impl TextOutput {
 
     /// Writes and flushes `text`.
     pub fn write(&mut self, text: &str) -> io::Result<()> {
-        let text = if self.is_terminal { printable_lines(text) } else { text.into() };
-        self.stdout.write_all(text.as_bytes())?;
-        self.stdout.flush()
+        self.write_bytes(text.as_bytes())
+    }
+
+    /// The same for bytes in any encoding. A terminal is shown only what is UTF-8 in them.
+    pub fn write_bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if self.is_terminal {
+            self.out.write_all(printable_lines(&String::from_utf8_lossy(bytes)).as_bytes())?;
+        } else {
+            self.out.write_all(bytes)?;
+        }
+        self.out.flush()
     }
 }

@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
+use bukva::Sniffer;
 use bukva::code_points::CodePoints;
 use bukva_warc::{Options, Page, Summary};
 use pyo3::exceptions::{PyOSError, PyTypeError, PyValueError};
@@ -60,7 +61,7 @@ impl Archive {
 
     fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Item<'py>>> {
         while let Some(records) = self.records.as_mut().and_then(|it| it.get_mut().ok())
-            && let Some(record) = py.detach(|| records.next()).transpose()?
+            && let Some(record) = py.detach(|| records.next_with(Sniffer::decode_to_code_points))?
         {
             self.summary.add(&record);
             let problem = record.problem().map(|problem| problem.to_string());
@@ -81,10 +82,10 @@ impl Archive {
     }
 }
 
-fn fields<'py>(py: Python<'py>, page: Page) -> PyResult<Bound<'py, PyTuple>> {
+fn fields<'py>(py: Python<'py>, page: Page<CodePoints>) -> PyResult<Bound<'py, PyTuple>> {
     let Page { url, date, record_id, status, content_type, verdict, cut, text, .. } = page;
     let (encoding, source) = (verdict.encoding.name(), verdict.source.name());
-    let text = to_str(py, &CodePoints::new(text))?;
+    let text = to_str(py, &text)?;
     (url, date, record_id, status, content_type, encoding, source, cut, text).into_pyobject(py)
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use bukva::code_points::CodePoints;
-use bukva::{Error, Kind, MediaType, Policy, Sniffer, Stream};
+use bukva::{Error, MediaType, Policy, Sniffer, Stream};
 use pyo3::exceptions::{PyLookupError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
@@ -128,7 +128,7 @@ fn read<'a>(
             return sniffer.decode_to_code_points(bytes);
         }
         let bukva::Document { mut text, verdict } = sniffer.decode(bytes)?;
-        let is_markup = matches!(sniffer.document_kind(), Kind::Html | Kind::Xml);
+        let is_markup = sniffer.document_kind().is_markup();
         let mend = if is_markup { bukva::repair_html } else { bukva::repair };
         if let Cow::Owned(repaired) = mend(&text).text {
             text = repaired.into();

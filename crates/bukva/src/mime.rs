@@ -18,6 +18,11 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Whether this is HTML or XML.
+    pub fn is_markup(self) -> bool {
+        matches!(self, Self::Html | Self::Xml)
+    }
+
     /// The kind that a file's name implies: HTML, unless it says XML, CSS or plain text.
     pub fn for_path(path: &Path) -> Self {
         let extension = path.extension().unwrap_or_default().as_encoded_bytes();

@@ -17,6 +17,7 @@ mod surroundings;
 mod tests;
 
 use priors::Priors;
+pub(crate) use sample::is_delimiter;
 pub(crate) use sets::to_public;
 use sets::{Encodings, from_public};
 

@@ -23,7 +23,7 @@ const PATIENCE: usize = 64;
 /// Whether `byte` is a character of its own in every encoding, and no letter. Bytes from `@` up can
 /// end a two-byte character, and digits are part of gb18030's four-byte ones.
 #[inline(always)]
-fn is_delimiter(byte: u8) -> bool {
+pub(crate) fn is_delimiter(byte: u8) -> bool {
     byte < 0x40 && !byte.is_ascii_digit()
 }
 

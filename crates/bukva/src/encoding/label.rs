@@ -66,14 +66,15 @@ static LABEL_SLOTS: [Option<(u8, u8)>; SLOTS] = {
 
 /// Letter case and punctuation make no difference to it.
 const fn first_slot(label: &[u8]) -> usize {
-    let (mut hash, mut at) = (0usize, 0);
+    let (mut hash, mut at) = (0u64, 0);
     while at < label.len() {
         if label[at].is_ascii_alphanumeric() {
-            hash = hash.wrapping_mul(33).wrapping_add((label[at] | 0x20) as usize);
+            hash = hash.rotate_left(7) ^ (label[at] | 0x20) as u64;
         }
         at += 1;
     }
-    hash % SLOTS
+    // Many labels differ only in their last digit, and must not crowd into neighbouring slots.
+    (hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - SLOTS.ilog2())) as usize
 }
 
 /// A few labels, among them all that have the letters and digits of `label`, with their encodings.
@@ -108,7 +109,9 @@ impl Encoding {
         }
         let label = label.trim_ascii();
         labels_like(label).find(|(encoding, known)| {
-            known.as_bytes().eq_ignore_ascii_case(label) && encoding.status() == Status::Standard
+            let known = known.as_bytes();
+            (known == label || known.eq_ignore_ascii_case(label))
+                && encoding.status() == Status::Standard
         })
     }
 

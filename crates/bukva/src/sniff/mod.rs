@@ -4,6 +4,7 @@
 //! `opening` reads the declarations and signatures, `judge` weighs them against the first
 //! non-ASCII bytes, and `transcoder` decodes block by block, mending mixed encodings.
 
+mod claims;
 mod held;
 mod judge;
 mod locale;

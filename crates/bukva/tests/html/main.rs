@@ -74,6 +74,7 @@ const SCRAPS: &[&str] = &[
     "<", ">", ">", "/", "</", "<!", "<?", "<!--", "-->", "--!>", "-", "!", "=", "\"", "'", " ", "\n",
     "a", "B", "я", "<p", "<A ", " x=", "<script>", "<SCRIPT ", "</script>", "</script", "<title>",
     "</title ", "<style>", "</style>", "<noframes>", "</noframes>", "<!DOCTYPE", "<![CDATA[", "]]>",
+    " x=\"", " y=\">\"", "enough text to bring what follows near the end of a block",
 ];
 
 fn soup() -> impl Strategy<Value = String> {

@@ -1,7 +1,8 @@
 //! What holds for any bytes.
 
-use std::io::Read;
+use std::io::{self, Read};
 
+use bukva::code_points::CodePoints;
 use bukva::{Document, Encoding, Error, Kind, Policy, Sniffer, Status};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -68,6 +69,33 @@ fn streamed(sniffer: &Sniffer, bytes: &[u8], chunk: usize) -> Result<Document<'s
     Ok(Document { text: text.into(), verdict })
 }
 
+/// Gives a chunk at most to each read, and is interrupted before every other one.
+struct Trickle<'a> {
+    bytes: &'a [u8],
+    chunk: usize,
+    is_interrupted: bool,
+}
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.is_interrupted ^= true;
+        if self.is_interrupted {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+        self.bytes.by_ref().take(self.chunk as u64).read(buffer)
+    }
+}
+
+fn read(sniffer: &Sniffer, bytes: &[u8], chunk: usize) -> Option<Document<'static>> {
+    let mut reader = sniffer.reader(Trickle { bytes, chunk, is_interrupted: false });
+    let mut text = String::new();
+    while let Some(piece) = reader.next_piece().ok()? {
+        assert!(piece.len() <= 256 << 10, "text comes a block at a time");
+        text.push_str(piece);
+    }
+    Some(Document { text: text.into(), verdict: reader.verdict()?.clone() })
+}
+
 fn markup(text: &str) -> String {
     text.chars().filter(|it| "<>&\"'".contains(*it)).collect()
 }
@@ -79,9 +107,16 @@ proptest! {
     fn streaming_equals_one_call(sniffer in sniffer(), bytes in page(), chunk in 1..70usize) {
         let whole = sniffer.decode(&bytes);
         prop_assert_eq!(&streamed(&sniffer, &bytes, chunk), &whole);
+        prop_assert_eq!(read(&sniffer, &bytes, chunk), whole.clone().ok());
         let mut text = String::new();
         let read = sniffer.reader(&bytes[..]).read_to_string(&mut text).map(|_| &*text);
         prop_assert_eq!(read.ok(), whole.as_ref().ok().map(|it| &*it.text));
+    }
+
+    #[test]
+    fn code_points_measure_as_the_text_does(sniffer in sniffer(), bytes in page()) {
+        let direct = sniffer.decode_to_code_points(&bytes).map(|it| it.0.measure());
+        prop_assert_eq!(direct, sniffer.decode(&bytes).map(|it| CodePoints::new(it.text).measure()));
     }
 
     #[test]
@@ -120,7 +155,9 @@ proptest! {
     ) {
         let filler = |length: usize| b"<p>plain text</p>\n".repeat(length / 18);
         let bytes: Vec<u8> = parts.iter().flat_map(|(page, length)| [filler(*length), page.repeat(300)]).collect::<Vec<_>>().concat();
-        prop_assert!(streamed(&sniffer, &bytes, chunk) == sniffer.decode(&bytes));
+        let whole = sniffer.decode(&bytes);
+        prop_assert!(streamed(&sniffer, &bytes, chunk) == whole);
+        prop_assert!(read(&sniffer, &bytes, chunk) == whole.ok());
     }
 }
 

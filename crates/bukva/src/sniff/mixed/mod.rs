@@ -13,12 +13,8 @@ pub(super) use islands::utf8_islands;
 pub(super) use stray_encoding::StrayEncoding;
 pub(super) use strays::legacy_strays;
 
+pub(super) use crate::detect::is_delimiter;
 use crate::{Encoding, model, simd};
-
-/// Whether this byte is a whole character, and no letter or digit, in every ASCII-compatible encoding.
-pub(super) fn is_delimiter(byte: u8) -> bool {
-    byte < b'@' && !byte.is_ascii_digit()
-}
 
 /// Whether this byte ends a line or a piece of markup, which is where an included file would end.
 pub(super) fn is_break(byte: u8) -> bool {

@@ -29,13 +29,13 @@ pub(super) fn find(
     }
 
     let sample = &sample[..sample.len().min(SAMPLE)];
-    let profiles = [
-        (Encoding::UTF_16LE, Profile::of(sample, u16::from_le_bytes)),
-        (Encoding::UTF_16BE, Profile::of(sample, u16::from_be_bytes)),
-    ];
-    let possible = profiles.iter().filter(|(_, profile)| profile.controls * 32 <= profile.units);
+    let profiles = [Encoding::UTF_16LE, Encoding::UTF_16BE].into_iter().map(|order| match order {
+        Encoding::UTF_16LE => (order, Profile::of(sample, u16::from_le_bytes)),
+        _ => (order, Profile::of(sample, u16::from_be_bytes)),
+    });
+    let possible = profiles.filter(|(_, profile)| profile.controls * 32 <= profile.units);
     if let Some((encoding, _)) = possible.clone().find(|it| it.1.is_plainly_text()) {
-        return Some(*encoding);
+        return Some(encoding);
     }
 
     if declared.is_none() && is_narrow_with_few_controls(sample) {

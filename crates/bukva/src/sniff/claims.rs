@@ -1,0 +1,59 @@
+//! Gathers what each source claims, in a browser's order of precedence.
+
+use super::{Sniffer, WINDOW};
+use crate::declaration::{self, Metas};
+use crate::{Claim, Kind, Source};
+
+impl Sniffer {
+    /// What each source says of the encoding, in order of precedence, whether true or not.
+    ///
+    /// Declarations that browsers ignore are included, with [`Claim::valid`] false.
+    pub fn claims(&self, bytes: &[u8]) -> Vec<Claim> {
+        self.all_claims(&bytes[..bytes.len().min(WINDOW)]).0
+    }
+
+    pub(super) fn all_claims<'a>(&self, head: &'a [u8]) -> (Vec<Claim>, Metas<'a>) {
+        let (mut claims, mut metas) = (Vec::new(), Metas::default());
+        self.visit_claims(head, &mut metas, |claim| {
+            claims.push(claim);
+            None::<()>
+        });
+        (claims, metas)
+    }
+
+    /// Gives each claim to `visit` until it returns something. `metas` is filled if it is reached.
+    #[inline(always)]
+    pub(super) fn visit_claims<'a, T>(
+        &self,
+        head: &'a [u8],
+        metas: &mut Metas<'a>,
+        mut visit: impl FnMut(Claim) -> Option<T>,
+    ) -> Option<T> {
+        let kind = self.document_kind();
+
+        let unlabelled =
+            |source, offset| move |encoding| Claim::unlabelled(source, encoding, offset);
+        let mut offer = |claim: Option<Claim>| claim.and_then(&mut visit);
+        let mut meta = || {
+            metas.scan(head);
+            metas.claim()
+        };
+        offer(declaration::bom(head).map(|it| it.0).map(unlabelled(Source::Bom, Some(0))))
+            .or_else(|| offer(self.forced.map(unlabelled(Source::Override, None))))
+            .or_else(|| offer(self.header.clone()))
+            .or_else(|| offer(declaration::utf16_xml_prefix(head).filter(|_| kind.is_markup())))
+            .or_else(|| match kind {
+                Kind::Html => offer(meta()).or_else(|| offer(declaration::xml_declaration(head))),
+                // Browsers ignore a meta in XML, but XHTML's authors rely on it.
+                Kind::Xml => offer(declaration::xml_declaration(head))
+                    .or_else(|| offer(meta().map(|claim| Claim { valid: false, ..claim }))),
+                Kind::Css => offer(declaration::css_charset(head)),
+                Kind::Text => None,
+            })
+            .or_else(|| {
+                offer(
+                    self.parent.filter(|_| kind != Kind::Xml).map(unlabelled(Source::Parent, None)),
+                )
+            })
+    }
+}
