@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use bukva::code_points::CodePoints;
-use bukva::{Encoding, Sniffer};
+use bukva::{Encoding, Policy, Sniffer};
 use bukva_bench::{Language, Options, Pages, Table, encode, handbook, repeat_to};
 
 const SIZES: [(&str, usize); 4] =
@@ -22,7 +22,11 @@ fn main() -> Result<()> {
     handbook_rows(&options, "Code points", |_| vec![Encoding::UTF_8], race_widening)?;
     size_table(&options, "Sizes", &KINDS, race)?;
     let truthful = KINDS.partition_point(|kind| kind.written_in == kind.encoding);
-    size_table(&options, "Sniffed", &KINDS[..truthful], race_sniffer)?;
+    for (title, policy) in [("Believed", Policy::Browser), ("Checked", Policy::Recover)] {
+        size_table(&options, title, &KINDS[..truthful], |options, table, pages| {
+            race_sniffer(policy, options, table, pages)
+        })?;
+    }
     let mut table = Table::new("Your pages");
     for pages in options.own_pages()?.iter().filter(|pages| options.wants(&pages.name)) {
         race(&options, &mut table, pages);
@@ -86,10 +90,12 @@ fn race_validation(options: &Options, table: &mut Table, pages: &Pages) {
     table.row(&pages.name, &race.run());
 }
 
-/// The Recover policy, which checks a true header and mends stray bytes, against believing it.
-fn race_sniffer(options: &Options, table: &mut Table, pages: &Pages) {
+/// A page with a true header. Recover also checks that and mends stray bytes; the rival does neither.
+fn race_sniffer(policy: Policy, options: &Options, table: &mut Table, pages: &Pages) {
     let codec = encoding_rs::Encoding::for_label(pages.encoding.name().as_bytes()).unwrap();
-    let sniffer = Sniffer::new().content_type(format!("text/html; charset={}", pages.encoding));
+    let sniffer = Sniffer::new()
+        .policy(policy)
+        .content_type(format!("text/html; charset={}", pages.encoding));
     let race =
         options.race(&pages.pages, pages.bytes()).enter("bukva", |page| sniffer.decode(page));
     table.row(&pages.name, &race.enter("encoding_rs", |page| codec.decode(page).0).run());

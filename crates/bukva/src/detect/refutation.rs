@@ -8,7 +8,7 @@ use super::sample::Sample;
 use super::sets::{Bytes, Encodings};
 use crate::model::schema::BIT;
 use crate::model::schema::legacy::Legacy;
-use crate::simd::{Kernels, Plain};
+use crate::simd::{Kernels, with_kernels};
 
 /// A word speaks for an encoding if it costs this much less in it than in the other, and less
 /// than noise.
@@ -21,12 +21,17 @@ const ALLOWANCE: i32 = 6 * BIT as i32;
 
 /// Whether `window` is good text in `rival` where it is not in `declared`.
 pub(super) fn is_borne_out(window: &[u8], declared: Legacy, rival: Legacy) -> bool {
+    with_kernels!(kernels => run(kernels, window, declared, rival))
+}
+
+#[inline(always)]
+fn run(kernels: impl Kernels, window: &[u8], declared: Legacy, rival: Legacy) -> bool {
     let disputed = Bytes::disputed_by(Encodings::only(declared).with(Encodings::only(rival)));
     let mut sample = Sample::new(window);
     let (mut for_declared, mut for_rival, mut fluency) = (0, 0, ALLOWANCE);
-    while let Some(word) = sample.next(Plain, disputed) {
-        let [as_declared, as_rival] =
-            [declared, rival].map(|it| Plain.least(price::read_in(word, it)));
+    while let Some(word) = sample.next(kernels, disputed) {
+        let as_declared = kernels.least(price::read_in(word, declared));
+        let as_rival = kernels.least(price::read_in(word, rival));
         let best = as_declared.min(as_rival);
         let ceiling = price::ceiling(word, best);
         if ceiling < best {

@@ -111,8 +111,9 @@ impl Transcoder {
 fn append(bytes: &[u8], encoding: Encoding, text: &mut String) -> usize {
     // A page can have a stray on each line, so short pieces skip the making of a decoder.
     if let ([byte], Some(table)) = (bytes, encoding.byte_table()) {
-        text.push(table[usize::from(*byte)]);
-        return usize::from(text.ends_with(char::REPLACEMENT_CHARACTER));
+        let character = table[usize::from(*byte)];
+        text.push(character);
+        return usize::from(character == char::REPLACEMENT_CHARACTER);
     }
     let valid = if encoding == Encoding::UTF_8 { simd::valid_utf8_prefix(bytes) } else { "" };
     text.push_str(valid);

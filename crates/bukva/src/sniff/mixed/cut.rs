@@ -6,12 +6,12 @@ use crate::simd;
 
 /// The malformed sequence that starts at `start`.
 pub(super) fn fault_at(bytes: &[u8], start: usize) -> Range<usize> {
-    start
-        ..start
-            + bytes[start..bytes.len().min(start + 4)]
-                .utf8_chunks()
-                .next()
-                .map_or(0, |chunk| chunk.invalid().len())
+    match bytes[start..bytes.len().min(start + 4)] {
+        [0x80..=0xff, 0..0x80, ..] => start..start + 1,
+        ref sequence => {
+            start..start + sequence.utf8_chunks().next().map_or(0, |it| it.invalid().len())
+        }
+    }
 }
 
 /// Whether the malformed sequence at `fault` is the start of a character whose end was lost.
@@ -56,9 +56,10 @@ fn has_script_nearby(before: &[u8], stub: &[u8]) -> bool {
     let nearby = &before[before.len().saturating_sub(reach)..];
     let wanted = script(stub[0]);
     let is_whole = |at: usize| !simd::valid_utf8_prefix(&nearby[at..]).is_empty();
-    (0..nearby.len())
-        .rev()
-        .any(|at| nearby[at] >= 0xc2 && script(nearby[at]) == wanted && is_whole(at))
+    !nearby.is_ascii()
+        && (0..nearby.len())
+            .rev()
+            .any(|at| nearby[at] >= 0xc2 && script(nearby[at]) == wanted && is_whole(at))
 }
 
 /// The first of the lead bytes that serve the same script.

@@ -11,15 +11,14 @@ const CODE_PAGES: [Encoding; 5] =
 
 /// The code page that reads best. Text in one that we do not know is named for the nearest.
 pub(super) fn find(sample: &[u8]) -> Option<Encoding> {
-    // Below the space are only controls, where ASCII has its space, digits and most punctuation.
-    let is_line_control = |byte| matches!(byte, 0x05 | 0x0a | 0x0c | 0x0d | 0x15 | 0x25);
-    let strays = sample.iter().filter(|&&byte| byte < SPACE && !is_line_control(byte));
-    if sample.len() < 8 || strays.take(1 + sample.len() / 64).count() > sample.len() / 64 {
+    let has_words = memchr::memchr_iter(SPACE, sample).count() * 16 >= sample.len();
+    if sample.len() < 8 || !has_words && sample[0] != LESS_THAN {
         return None;
     }
-    let spaces = sample.iter().filter(|&&byte| byte == SPACE).count();
-    let has_words = spaces * 16 >= sample.len();
-    if !has_words && sample[0] != LESS_THAN {
+    // Below the space are only controls, where ASCII has its space, digits and most punctuation.
+    let is_line_control = |byte| matches!(byte, 0x05 | 0x0a | 0x0c | 0x0d | 0x15 | 0x25);
+    let mut strays = sample.iter().filter(|&&byte| byte < SPACE && !is_line_control(byte));
+    if strays.nth(sample.len() / 64).is_some() {
         return None;
     }
     let (encoding, cost) = best_reading(sample, CODE_PAGES)?;

@@ -74,7 +74,10 @@ pub(super) fn is_seven_bit(head: &[u8]) -> bool {
 }
 
 fn unlike_ascii(sample: &[u8], expected: Option<Encoding>) -> Option<Signature> {
-    if MAGIC_NUMBERS.iter().any(|magic| sample.starts_with(magic)) {
+    if MAGIC_NUMBERS
+        .iter()
+        .any(|magic| sample.first() == magic.first() && sample.starts_with(magic))
+    {
         return Some(Signature::Binary);
     }
     let mut noise = simd::count_controls(sample);
