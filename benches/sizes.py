@@ -1,11 +1,13 @@
 """Each feature from 100 bytes to 100 MB, through Python and through the command."""
 
 import argparse
-import os
+import functools
+import itertools
 import re
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from subprocess import DEVNULL
 from typing import NamedTuple
@@ -69,46 +71,77 @@ def sized(job: Job, size: int) -> bytes:
     return unit * copies + unit[:rest].decode(codec, errors).encode(codec, errors)
 
 
+def variants(job: Job) -> Iterator[tuple[str, Job]]:
+    """The job under the title of its feature, and for a page the other things to do with it."""
+    if not job.codec:
+        yield "Text", job
+        return
+    yield "Decoding", job
+    header = f"text/html; charset={job.codec.replace('cp874', 'windows-874')}"
+    believe = f"decode(x, content_type={header!r}, browser=True).text"
+    arguments = ["decode", "--browser", f"--content-type={header}"]
+    yield "Decoding as a browser", job._replace(call=believe, arguments=arguments)
+    sniff, rival = "bukva.sniff(x)", "cchardet.detect(x)"
+    yield "Sniffing", job._replace(call=sniff, rival=rival, arguments=["sniff"])
+
+
+def rival_command(job: Job) -> list[str]:
+    if job.arguments == ["sniff"]:
+        return ["uchardet"]
+    return ["iconv", "-c", "-f", job.codec, "-t", "utf-8"] if job.codec else []
+
+
+def is_too_slow(job: Job, size: int) -> bool:
+    """Whether the rival would take minutes."""
+    return size > 10**6 and job.arguments[0] in {"repair", "unescape", "sniff"}
+
+
+def cell(runs: Sequence[Callable[[], object]], calls: int) -> str:
+    """The time of one call of bukva, and its ratio to any rival's."""
+    ours, *rival = race(runs, 0.05)
+    micros = ours / calls * 1e6
+    time = f"{micros:.3g} µs" if micros < 999 else f"{micros / 1e3:.1f} ms"
+    return time + "".join(f", {it / ours:.{1 if it < 10 * ours else 0}f}x" for it in rival)
+
+
 def from_python(job: Job, size: int) -> str:
-    if job.name in {"repair", "unescape"} and size > 10**6:
-        return ""  # The rival would take minutes.
     data = sized(job, size)
     inputs = [data if job.codec else data.decode()] * max(1, 10**5 // size)
-    ours, theirs = race([loop(job.call, inputs), loop(job.rival, inputs)], 0.05)
-    return f"{theirs / ours:.2f}x"
+    calls = [job.call] if is_too_slow(job, size) else [job.call, job.rival]
+    return cell([loop(call, inputs) for call in calls], len(inputs))
 
 
 def from_command(command: Path, job: Job, size: int) -> str:
     with tempfile.NamedTemporaryFile() as file:
         file.write(sized(job, size))
         file.flush()
-        ours = [command, *job.arguments, file.name]
-        iconv = ["iconv", "-c", "-f", job.codec, "-t", "utf-8", file.name]
-        runs = [
-            lambda it=it: subprocess.run(it, stdout=DEVNULL, stderr=DEVNULL, check=it is ours)
-            for it in ([ours, iconv] if job.codec else [ours])
-        ]
-        seconds, *rival = race(runs, 0.05)
-    return f"{seconds * 1e3:.1f} ms" + "".join(f", {it / seconds:.1f}x" for it in rival)
+        ours = [str(command), *job.arguments]
+        rival = [] if is_too_slow(job, size) else rival_command(job)
+        run = functools.partial(subprocess.run, stdout=DEVNULL, stderr=DEVNULL)
+        lines = filter(None, [ours, rival])
+        return cell([functools.partial(run, [*it, file.name], check=it is ours) for it in lines], 1)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--command", type=Path, help="a built bukva, in place of building one")
-    command = parser.parse_known_args()[0].command
-    if not command:
-        subprocess.run(["cargo", "build", "--release"], cwd=_venv.ROOT, check=True)
-        command = Path(os.environ.get("CARGO_TARGET_DIR", _venv.ROOT / "target"), "release/bukva")
-    every = list(jobs())
-    print(f"| From Python | Rival | {HEAD}")
-    for job in every:
-        cells = " | ".join(from_python(job, size) for size in SIZES.values())
-        rival = job.rival.partition("(")[0].replace("x.", "bytes.")
-        print(f"| {job.name} | `{rival}` | {cells} |", flush=True)
-    print(f"\n| From the command | Rival | {HEAD}")
-    for job in every:
-        cells = " | ".join(from_command(command, job, size) for size in SIZES.values())
-        print(f"| {job.name} | {'iconv' if job.codec else ''} | {cells} |", flush=True)
+    parser.add_argument("--only", default="", help="time only the tables with this in their title")
+    args = parser.parse_known_args()[0]
+    command = args.command or _venv.command()
+    tables = defaultdict(list)
+    for title, job in itertools.chain.from_iterable(map(variants, jobs())):
+        if args.only in title:
+            tables[title].append(job)
+    for title, rows in tables.items():
+        print(f"\n| {title} | From, against | {HEAD}")
+        for job in rows:
+            cells = " | ".join(from_python(job, size) for size in SIZES.values())
+            rival = job.rival.partition("(")[0].replace("x.", "bytes.")
+            print(f"| {job.name} | Python, `{rival}` | {cells} |", flush=True)
+        for job in rows:
+            cells = " | ".join(from_command(command, job, size) for size in SIZES.values())
+            names = ", ".join(["Command", *rival_command(job)[:1]])
+            print(f"| {job.name} | {names} | {cells} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 //! A `str` is an array of one, two or four bytes a character. CPython converts that to and from
 //! UTF-8 several times slower than we decode, so we fill and read the array ourselves.
 
-use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::slice;
@@ -197,30 +196,12 @@ unsafe fn new_str<'py>(
             Bound::from_owned_ptr_or_err(py, ffi::PyUnicode_New(characters as _, highest))?;
         let data = ffi::PyUnicode_DATA(object.as_ptr());
         fill(match width {
-            Width::Ascii | Width::Latin1 => Array::Ucs1(fresh(data, characters)),
-            Width::Ucs2 => Array::Ucs2(fresh(data, characters)),
-            Width::Ucs4 => Array::Ucs4(fresh(data, characters)),
+            Width::Ascii | Width::Latin1 => {
+                Array::Ucs1(slice::from_raw_parts_mut(data.cast(), characters))
+            }
+            Width::Ucs2 => Array::Ucs2(slice::from_raw_parts_mut(data.cast(), characters)),
+            Width::Ucs4 => Array::Ucs4(slice::from_raw_parts_mut(data.cast(), characters)),
         });
         Ok(object.cast_into_unchecked())
     }
-}
-
-/// An array that is about to be filled.
-///
-/// # Safety
-/// `data` must be room for `length` elements that nothing else can reach meanwhile.
-unsafe fn fresh<'a, U>(data: *mut c_void, length: usize) -> &'a mut [MaybeUninit<U>] {
-    // Faulting in small pages takes several times as long as filling them, so ask for huge ones.
-    #[cfg(target_os = "linux")]
-    {
-        const HUGE_PAGE: usize = 2 << 20;
-        let skipped = data.align_offset(HUGE_PAGE);
-        let whole = (length * size_of::<U>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-        if whole >= 2 * HUGE_PAGE {
-            // SAFETY: the range is inside the array, and this advice changes no contents.
-            unsafe { libc::madvise(data.byte_add(skipped), whole, libc::MADV_HUGEPAGE) };
-        }
-    }
-    // SAFETY: the caller's promise.
-    unsafe { slice::from_raw_parts_mut(data.cast(), length) }
 }

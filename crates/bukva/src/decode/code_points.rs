@@ -58,6 +58,7 @@ impl<'a> CodePoints<'a> {
     /// Unless there is one unit for each character.
     #[inline]
     pub fn write<U: Unit>(&self, units: &mut [MaybeUninit<U>]) {
+        simd::prefer_huge_pages(units);
         match &self.form {
             Form::Utf8(text) if self.measure.width == Width::Ascii => {
                 simd::copy_units(text.as_bytes(), U::from, units)

@@ -44,7 +44,7 @@ impl Encoding {
             return (Cow::Borrowed(start), 0);
         }
         let mut scheme = Scheme::new(self);
-        let mut text = String::with_capacity(start.len() + scheme.room_for(rest.len()));
+        let mut text = simd::new_text(start.len() + scheme.room_for(rest.len()));
         text.push_str(start);
         let mut output = Output { text: &mut text, malformed: 0 };
         let read = scheme.decode(rest, &mut output);

@@ -183,7 +183,7 @@ fn mend<'a>(
             );
         }
         if text.is_none() && !transcoder.foreign().is_empty() && !matches!(goal, Goal::Verdict) {
-            let text = text.insert(String::with_capacity(simd::room_for(bytes.len())));
+            let text = text.insert(simd::new_text(simd::room_for(bytes.len())));
             transcoder.push(&bytes[bom_length..offset], text);
         }
         if let Some(text) = &mut text {
