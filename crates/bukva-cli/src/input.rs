@@ -64,6 +64,7 @@ pub struct Page {
 
 /// How to fetch a URL. Proxies come from `http_proxy`, `https_proxy`, `all_proxy` and `no_proxy`.
 #[derive(clap::Args, Clone)]
+#[command(about = None, long_about = None)]
 pub struct Fetch {
     /// Give up on a URL after this long; 0 waits for ever
     #[arg(long, visible_alias = "max-time", value_name = "SECONDS", default_value = "60", value_parser = seconds)]

@@ -69,3 +69,14 @@ fn the_look_ups_list_everything() {
     assert!(bukva(&["completions", "bash"], b"").stdout.contains("--content-type"));
     assert!(bukva(&["man"], b"").stdout.contains(".SH \"BUKVA SNIFF\""));
 }
+
+#[test]
+fn each_commands_help_opens_with_its_summary() {
+    let help = bukva(&["--help"], b"").stdout;
+    let list = help.lines().skip_while(|&line| line != "Commands:").skip(1);
+    let commands: Vec<_> = list.map_while(|line| line.trim().split_once(' ')).collect();
+    assert!(commands.len() > 10);
+    for (name, summary) in commands {
+        assert_eq!(bukva(&["help", name], b"").stdout.lines().next(), Some(summary.trim()));
+    }
+}

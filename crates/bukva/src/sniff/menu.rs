@@ -29,9 +29,15 @@ impl Sniffer {
         }
         let verdict = self.sniff(bytes);
         let chosen = verdict.prohibited.unwrap_or(verdict.encoding);
-        for encoding in self.claims(bytes).iter().filter_map(|it| it.encoding).chain([chosen]) {
+        let claims = self.claims(bytes);
+        let bytes = &bytes[..bytes.len().min(2 * WINDOW)];
+        for encoding in claims.iter().filter_map(|it| it.encoding).chain([chosen]) {
             if candidates.iter().all(|it| it.encoding != encoding) {
-                candidates.push(Candidate { encoding, language: None, confidence: 0.0 });
+                // The detector lists each reading once, under its commonest encoding.
+                let text = encoding.decode(bytes);
+                let twin = candidates.iter().find(|it| it.encoding.decode(bytes) == text);
+                let unsupported = Candidate { encoding, language: None, confidence: 0.0 };
+                candidates.push(twin.map_or(unsupported, |&twin| Candidate { encoding, ..twin }));
             }
         }
         candidates.retain(|it| {
@@ -39,7 +45,6 @@ impl Sniffer {
         });
         candidates.sort_by_key(|it| it.encoding != chosen);
 
-        let bytes = &bytes[..bytes.len().min(2 * WINDOW)];
         let line = telling_line(bytes, candidates.iter().map(|it| it.encoding));
         let preview = |encoding: Encoding| {
             if encoding.is_ascii_compatible() && chosen.is_ascii_compatible() {

@@ -120,3 +120,19 @@ fn malformed_bytes_are_counted_and_good_ones_borrowed() {
         assert!(matches!(bukva::decode(page.as_bytes()).unwrap().text, Cow::Borrowed(_)), "{page}");
     }
 }
+
+#[test]
+fn a_meta_that_only_starts_in_a_usual_way_is_read_in_full() {
+    let pragma = r#"<meta http-equiv="Content-Type" content="text/html; charset="#;
+    for (page, expected) in [
+        (format!(r#"{pragma}gbk" />"#), Encoding::GBK),
+        (format!(r#"{pragma}gbk" charset="koi8-r">"#), Encoding::KOI8_R),
+        (format!(r#"{pragma}gbk; x">"#), Encoding::GBK),
+        (r#"<meta charset="koi8-r" id="gbk">"#.into(), Encoding::KOI8_R),
+        (r#"<meta a='<meta charset="gbk">' CHARSET=koi8-r>"#.into(), Encoding::KOI8_R),
+        (r#"<link a="><meta charset=gbk>"><meta charset="koi8-r"/>"#.into(), Encoding::KOI8_R),
+    ] {
+        let verdict = browser().sniff(page.as_bytes());
+        assert_eq!(verdict.encoding, expected, "{page}");
+    }
+}

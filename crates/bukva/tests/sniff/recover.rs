@@ -195,3 +195,13 @@ fn the_menu_previews_each_choice() {
     assert!(preview(Encoding::WINDOWS_1251).starts_with("Вчера вечером"));
     assert!(preview(Encoding::WINDOWS_1252).starts_with("Â÷åðà"));
 }
+
+#[test]
+fn the_menu_rates_equal_readings_alike() {
+    let french = encode("Le café était déjà fermé à cette heure-là.", Encoding::WINDOWS_1252);
+    for (sniffer, page) in [(Sniffer::new(), &b"plain"[..]), (served_as("iso-8859-15"), &french)] {
+        let menu = sniffer.menu(page);
+        assert_eq!(menu[0].candidate.encoding, sniffer.sniff(page).encoding);
+        assert!(menu[0].candidate.confidence > 0.9, "{menu:?}");
+    }
+}
