@@ -3,15 +3,18 @@
 use std::borrow::Cow;
 use std::fs;
 use std::hash::BuildHasher;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use crate::Error;
 use crate::error::At;
 use crate::kind::Kind;
+use crate::{Error, parallel};
 
 /// The largest text file that is read, as each core holds one file's bytes and text.
 const SIZE_LIMIT: u64 = 256 << 20;
+
+/// From this size on, two cores read half of a file each. Most of the time goes on page faults.
+const SPLIT_SIZE: u64 = 4 << 20;
 
 /// A regular file of a site.
 pub(crate) struct File {
@@ -43,7 +46,7 @@ impl File {
         if is_skipped(kind) {
             return Ok(None);
         }
-        Ok(Some((kind, read_rest(&file, start).at(path)?)))
+        Ok(Some((kind, read_rest(path, &file, start).at(path)?)))
     }
 
     /// The path as reports show it.
@@ -58,7 +61,7 @@ pub fn read_document(source: impl Read) -> io::Result<Vec<u8>> {
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
-    fs::File::open(path).and_then(|file| read_rest(&file, Vec::new())).at(path)
+    fs::File::open(path).and_then(|file| read_rest(path, &file, Vec::new())).at(path)
 }
 
 /// Reads a file again, which must still have the bytes that gave `expected`.
@@ -76,11 +79,22 @@ pub(crate) fn decode<'a>(path: &Path, kind: Kind, bytes: &'a [u8]) -> Result<Cow
     Ok(document.map_err(|error| Error::refused(path, error.to_string()))?.text)
 }
 
-fn read_rest(file: &fs::File, mut start: Vec<u8>) -> io::Result<Vec<u8>> {
+/// `bytes` is what has been read of the file so far.
+fn read_rest(path: &Path, mut file: &fs::File, mut bytes: Vec<u8>) -> io::Result<Vec<u8>> {
     let size = file.metadata()?.len();
     check_size(size)?;
-    start.try_reserve(size as usize)?;
-    append(file, start)
+    if size < SPLIT_SIZE {
+        bytes.reserve(size as usize);
+        return append(file, bytes);
+    }
+    let (mut bytes, mut again) = (vec![0; size as usize], fs::File::open(path)?);
+    let (front, back) = bytes.split_at_mut(size as usize / 2);
+    again.seek(SeekFrom::Start(size / 2))?;
+    file.rewind()?;
+    let (front, back) =
+        parallel::join(size as usize, || file.read_exact(front), || again.read_exact(back));
+    // It may have grown meanwhile.
+    front.and(back).and_then(|()| append(again, bytes))
 }
 
 fn append(source: impl Read, mut bytes: Vec<u8>) -> io::Result<Vec<u8>> {
@@ -108,4 +122,21 @@ pub(crate) fn shown(path: &Path) -> String {
     let bytes = path.strip_prefix(".").unwrap_or(path).as_os_str().as_encoded_bytes();
     let chunks = bytes.utf8_chunks();
     chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_read_whole_on_both_sides_of_the_split() {
+        let folder = tempfile::tempdir().unwrap();
+        let file =
+            File { path: folder.path().join("a"), relative: "a".into(), kind: Kind::Unknown };
+        for size in [SPLIT_SIZE - 1, SPLIT_SIZE + 1] {
+            let bytes: Vec<_> = (b'a'..=b'w').cycle().take(size as usize).collect();
+            fs::write(&file.path, &bytes).unwrap();
+            assert!(file.read_text(|_| true).unwrap() == Some((Kind::Text, bytes)));
+        }
+    }
 }

@@ -35,5 +35,7 @@ pub(crate) fn join<A: Send, B: Send>(
     other: impl FnOnce() -> B + Send,
 ) -> (A, B) {
     const LARGE: usize = 512 << 10;
-    if size < LARGE { (one(), other()) } else { rayon::join(one, other) }
+    // A thread of the pool would start on another file while it waited, and so hold two.
+    let is_in_pool = rayon::current_thread_index().is_some();
+    if size < LARGE || is_in_pool { (one(), other()) } else { rayon::join(one, other) }
 }

@@ -3,13 +3,15 @@
 use std::borrow::Cow;
 use std::fmt::{Display, Write};
 
-/// `text` as one line that cannot steer a terminal: controls and bidi overrides are spelt out.
+/// `text` as one line that cannot steer a terminal or a CI runner: controls, bidi overrides and the
+/// openings of workflow commands are spelt out.
 ///
 /// ```
 /// assert_eq!(bukva_site::printable("é\x1b[2J\n\u{9b}\u{202e}"), r"é\u{1b}[2J\n\u{9b}\u{202e}");
 /// ```
 pub fn printable(text: &str) -> Cow<'_, str> {
-    disarm(spell_out(text, upsets_line, char::escape_default), r"##\u{5b}")
+    let text = disarm(spell_out(text, upsets_line, char::escape_default), r"##\u{5b}");
+    if is_workflow_command(&text) { text.replacen(':', r"\u{3a}", 1).into() } else { text }
 }
 
 /// Like [`printable`], for a whole document: its line ends and bidi controls stay.
@@ -29,6 +31,13 @@ pub fn printable_json(json: &str) -> Cow<'_, str> {
 /// The runner of GitHub Actions obeys `##[command]` anywhere in a line.
 fn disarm<'a>(text: Cow<'a, str>, spelling: &str) -> Cow<'a, str> {
     if text.contains("##[") { text.replace("##[", spelling).into() } else { text }
+}
+
+/// It also obeys a line that starts with `::command::` or `::command arguments::`.
+fn is_workflow_command(line: &str) -> bool {
+    let command = line.trim_start().strip_prefix("::").and_then(|rest| rest.split_once("::"));
+    let name = command.and_then(|(command, _)| command.split(' ').next());
+    name.is_some_and(|name| name.chars().all(|it| it.is_ascii_alphabetic() || it == '-'))
 }
 
 fn upsets_line(character: char) -> bool {

@@ -39,7 +39,12 @@ impl Tree {
         settings: &Settings,
         failures: &mut Vec<Error>,
     ) -> Result<Self, Error> {
-        let is_one_file = !fs::metadata(path).at(path)?.is_dir();
+        let metadata = fs::metadata(path).at(path)?;
+        let is_one_file = metadata.is_file();
+        if !is_one_file && !metadata.is_dir() {
+            // A pipe could not be read again, nor a device replaced.
+            return Err(Error::refused(path, "this is not a regular file or a folder"));
+        }
         // A file that the user names by a link is replaced where it really is.
         let real = (is_one_file && path.is_symlink()).then(|| path.canonicalize().ok()).flatten();
         let path = real.as_deref().unwrap_or(path);

@@ -11,7 +11,7 @@ use crate::FONT;
 use crate::pages::KINDS;
 use crate::process::{Cost, command, race, shown};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 
 const SENTENCE: &str = "<p>Вчера в нашей библиотеке открылась выставка старых книг и писем.\n";
 

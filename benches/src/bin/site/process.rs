@@ -99,7 +99,7 @@ pub fn median(mut seconds: Vec<f64>) -> f64 {
 /// Seconds, to three digits or so.
 pub fn shown(seconds: f64) -> String {
     match seconds {
-        ..1e-3 => format!("{:.1} µs", seconds * 1e6),
+        ..1e-4 => format!("{:.1} µs", seconds * 1e6),
         ..0.1 => format!("{:.2} ms", seconds * 1e3),
         ..1.0 => format!("{:.0} ms", seconds * 1e3),
         _ => format!("{seconds:.2} s"),

@@ -40,20 +40,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         writeln!(io::stdout(), "{rule} ({severity})\n\n{explanation}\n\nTo mend it, {help}.")?;
         return Ok(Exit::Success);
     }
-    let results: Vec<_> = with_bar(|progress| {
-        if let [only] = &args.inputs[..] {
-            return vec![check(only, args, progress)];
-        }
-        let done = AtomicUsize::new(0);
-        let step = |_: &_| {
-            progress("checking", done.fetch_add(1, Ordering::Relaxed) + 1, args.inputs.len())
-        };
-        args.inputs
-            .par_iter()
-            .map(|input| check(input, args, &|_, _, _| ()))
-            .inspect(step)
-            .collect()
-    });
+    let results = with_bar(|progress| check_all(args, progress));
     let (mut all, mut strict, mut exit) = (Report::default(), false, Exit::Success);
     for result in results {
         match result {
@@ -65,6 +52,23 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         }
     }
     Ok(exit.max(args.report.finish(&all, strict)?))
+}
+
+fn check_all(args: &Args, progress: Progress) -> Vec<anyhow::Result<(Report, bool)>> {
+    if let [only] = &args.inputs[..] {
+        return vec![check(only, args, progress)];
+    }
+    let done = AtomicUsize::new(0);
+    let step = |input| {
+        let result = check(input, args, &|_, _, _| ());
+        progress("checking", done.fetch_add(1, Ordering::Relaxed) + 1, args.inputs.len());
+        result
+    };
+    // Inputs may overlap, and one file must not be fixed twice at once.
+    if args.fix {
+        return args.inputs.iter().map(step).collect();
+    }
+    args.inputs.par_iter().map(step).collect()
 }
 
 /// Checks one input under its own settings, and says whether those are strict.

@@ -125,7 +125,7 @@ fn filter(args: &Args, converter: &Converter) -> anyhow::Result<Exit> {
     let report = if io::stdout().is_terminal() {
         let mut new = Vec::new();
         let report = converter.convert_bytes("-", &old, &mut new)?;
-        TextOutput::new().write(&String::from_utf8_lossy(&new)).map(|()| report)?
+        TextOutput::new().write_bytes(&new).map(|()| report)?
     } else {
         let mut out = BufWriter::new(io::stdout().lock());
         let report = converter.convert_bytes("-", &old, &mut out)?;

@@ -70,6 +70,16 @@ fn check_reads_a_urls_headers_and_explains_its_rules() {
 }
 
 #[test]
+fn a_file_that_is_named_many_times_is_fixed_once() {
+    let (folder, pages) = workplace(1);
+    fs::write(&pages[0], "<p>&copy 2001").unwrap();
+    let args = [&["check", "--fix", "site"][..], &["site/000.html"; 20]].concat();
+    let run = run(&mut command_in(folder.path(), &args), b"");
+    assert!(run.status == 0 && run.stderr.ends_with(", 1 fixed\n"), "{}", run.stderr);
+    assert_eq!(fs::read_to_string(&pages[0]).unwrap(), "<p>&copy; 2001");
+}
+
+#[test]
 fn convert_writes_only_when_told_where() {
     let (folder, pages) = workplace(1);
     let plan = run(&mut command_in(folder.path(), &["convert", "site", "--diff"]), b"");

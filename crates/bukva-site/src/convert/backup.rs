@@ -40,15 +40,11 @@ impl Backup {
     pub fn open(site: &Path, store: &Path) -> Result<Self, Error> {
         let site = site.canonicalize().at(site)?;
         let absolute = std::path::absolute(store).at(store)?;
-        if absolute
-            .ancestors()
-            .find_map(|it| it.canonicalize().ok())
-            .is_some_and(|it| it.starts_with(&site))
-        {
-            return Err(Error::refused(
-                store,
-                "backups here would be served with the site; name another folder with --backup",
-            ));
+        let existing = absolute.ancestors().find_map(|it| it.canonicalize().ok());
+        if existing.is_some_and(|it| it.starts_with(&site)) {
+            let reason =
+                "backups here would be served with the site; name another folder with --backup";
+            return Err(Error::refused(store, reason));
         }
         let name: String =
             site.file_name().unwrap_or_default().to_string_lossy().chars().take(40).collect();

@@ -64,7 +64,7 @@ impl Plan {
 fn write_change(change: &Change, out: &Path) -> Result<(), Error> {
     let path = out.join(&change.relative);
     match &change.content {
-        Content::Converted { source, recipe } => source.open(&change.path, |_, text| {
+        Content::Converted { source, recipe } => source.with_text(&change.path, |text| {
             create_like(&change.path, &path, |file| {
                 let mut file = BufWriter::with_capacity(BUFFER, file);
                 recipe.write(text, &mut file).and_then(|()| file.flush())

@@ -3,7 +3,7 @@
 use bukva::{Encoding, Policy, Source, Verdict};
 
 use super::entry::Entry;
-use super::recipe::{BOM, Recipe};
+use super::recipe::Recipe;
 use super::ties::Ties;
 use crate::edit::{self, Edit};
 use crate::finding::Findings;
@@ -37,7 +37,6 @@ pub(super) struct Draft {
 /// Drafts and proves one file's conversion, or says why the proof fails.
 pub(super) fn draft(
     path: &str,
-    bytes: &[u8],
     text: &str,
     entry: &Entry,
     ties: Ties,
@@ -48,12 +47,12 @@ pub(super) fn draft(
     drafter.update_declarations();
     drafter.update_links(target);
     drafter.keep_requests();
-    let recipe = drafter.declare(bytes).ok_or("browsers would not read the result as UTF-8")?;
+    let recipe = drafter.declare().ok_or("browsers would not read the result as UTF-8")?;
     drafter.advise_if_undeclared(&recipe);
-    Ok(Draft {
-        recipe: recipe.changes(bytes, text).then_some(recipe),
-        advice: drafter.advice.finish(path, text),
-    })
+    let is_right = entry.source.is_own_text
+        && entry.source.has_utf8_bom == recipe.has_bom
+        && recipe.edits.is_empty();
+    Ok(Draft { recipe: (!is_right).then_some(recipe), advice: drafter.advice.finish(path, text) })
 }
 
 pub(super) struct Drafter<'a> {
@@ -122,13 +121,11 @@ impl Drafter<'_> {
     }
 
     /// Finishes the edits so that browsers read the result as UTF-8, if any addition does that.
-    fn declare(&self, bytes: &[u8]) -> Option<Recipe> {
+    fn declare(&self) -> Option<Recipe> {
         let Entry { kind, source, .. } = self.entry;
-        let first_span = source.reading.spans.first();
-        let had_bom = first_span.map_or(!bytes.is_empty(), |span| span.range.start > 0);
         // A mark is the only declaration that plain text and scripts can have.
-        let has_bom = bytes.starts_with(BOM)
-            || *kind == Kind::Text && had_bom
+        let has_bom = source.has_utf8_bom
+            || *kind == Kind::Text && source.has_bom
             || kind.is_plain() && self.ties.must_declare && self.entry.is_legacy();
         let mut attempts = self.additions().into_iter().map(|addition| {
             let mut edits: Vec<_> =

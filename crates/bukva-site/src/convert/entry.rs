@@ -89,16 +89,16 @@ impl Entry {
         }
         let Study { judgement, outline, advice, is_exact, fingerprint } = found;
         let Judgement { text, reading, is_guess, refuted, few_words, doubt } = judgement;
-        let is_ascii = bytes.is_ascii() && text.len() == bytes.len() && text.is_ascii();
         let is_unsettled = doubt.is_some() && is_guess && reading.encoding != Encoding::UTF_8;
-        let old = if is_ascii {
+        let source = Source::new(bytes, fingerprint, reading, &text);
+        let old = if source.is_ascii {
             declared(bytes, kind, evidence.served)
         } else {
-            (!is_unsettled).then_some(reading.encoding)
+            (!is_unsettled).then_some(source.reading.encoding)
         };
         let mut entry = Self {
             kind,
-            source: Source { reading, is_ascii, fingerprint, kept: None },
+            source,
             outline,
             is_guess,
             refuted,

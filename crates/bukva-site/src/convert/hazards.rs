@@ -5,9 +5,9 @@ use std::ops::Range;
 use bukva::Encoding;
 
 use super::draft::Drafter;
-use crate::Rule;
 use crate::search::{contains_ignoring_case, find_any_ignoring_case, find_ignoring_case};
 use crate::server_code::Literal;
+use crate::{Rule, parallel};
 
 /// How far into a URL or a tag to look.
 const REACH: usize = 100;
@@ -22,15 +22,18 @@ const CONNECTORS: [&str; 6] =
 impl Drafter<'_> {
     /// Reports the first of each hazard in a file that has been running in `old`.
     pub fn warn_of_hazards(&mut self, old: Encoding) {
-        if let Some(span) = self.scripted_query() {
+        let (query, form) =
+            parallel::join(self.text.len(), || self.scripted_query(), || self.scripted_form());
+        if let Some(span) = query {
             let message = format_args!(
                 "code builds a query here, which was sent in {old} and will be sent in UTF-8"
             );
             self.advice.add(Rule::CharsetInCode, span, message);
         }
-        if let Some(span) = self.scripted_form() {
+        if let Some(span) = form {
             let message = format_args!(
-                "a script writes this form, which will submit in UTF-8 unless you add `accept-charset={old}`"
+                "a script writes this form, which will submit in UTF-8 unless you add \
+                 `accept-charset={old}`"
             );
             self.advice.add(Rule::FormEncoding, span, message);
         }

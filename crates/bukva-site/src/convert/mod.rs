@@ -125,7 +125,7 @@ impl Converter {
         };
         let (mut recipe, mut findings) = (None, Vec::new());
         if !entry.is_held() {
-            match draft::draft(name, bytes, &text, &entry, Ties::default(), |_| Target::Outside) {
+            match draft::draft(name, &text, &entry, Ties::default(), |_| Target::Outside) {
                 Ok(draft) => (recipe, findings) = (draft.recipe, draft.advice),
                 Err(reason) => entry.hold = Hold::because(name, reason),
             }
@@ -176,15 +176,13 @@ fn draft_all(site: &mut Site, progress: Progress, failures: &mut Vec<Error>) -> 
         let ties = ties::tie(site);
         let results = parallel::map("proving", progress, &site.tree.files, |index, file| {
             let entry = site.entry(index).filter(|entry| !entry.is_held())?;
-            Some(entry.source.open(&file.path, |bytes, text| {
+            Some(entry.source.with_text(&file.path, |text| {
                 let find =
                     |link: &Link| entry.outline.target(link, text, &file.relative, &site.tree);
-                draft::draft(&file.shown(), bytes, text, entry, ties[index], |link| {
-                    match find(link) {
-                        Some(target) if ties[target].keeps_old => Target::Held,
-                        Some(_) => Target::Converted,
-                        None => Target::Outside,
-                    }
+                draft::draft(&file.shown(), text, entry, ties[index], |link| match find(link) {
+                    Some(target) if ties[target].keeps_old => Target::Held,
+                    Some(_) => Target::Converted,
+                    None => Target::Outside,
                 })
             }))
         });

@@ -25,12 +25,6 @@ impl Recipe {
         new
     }
 
-    /// Whether the new bytes are not the `old` ones.
-    pub fn changes(&self, old: &[u8], text: &str) -> bool {
-        let rest = self.pieces(text).try_fold(old, |rest, piece| rest.strip_prefix(piece));
-        rest.is_none_or(|rest| !rest.is_empty())
-    }
-
     fn pieces<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a [u8]> {
         self.has_bom.then_some(BOM).into_iter().chain(edit::pieces(text.as_bytes(), &self.edits))
     }

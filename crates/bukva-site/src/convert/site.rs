@@ -8,7 +8,7 @@ use bukva::Encoding;
 
 use super::entry::{Edge, Entry};
 use super::judge::Evidence;
-use super::source::Contents;
+use super::source::Kept;
 use super::vocabulary::Vocabulary;
 use crate::htaccess::Server;
 use crate::kind::Kind;
@@ -23,8 +23,14 @@ pub(super) struct Site {
     pub slots: Vec<Slot>,
     /// What the user says.
     pub named: Option<Encoding>,
-    /// The largest text file that has been read so far, with its index.
-    largest: Mutex<Option<(usize, Contents)>>,
+    /// The largest text file that has been read so far.
+    largest: Mutex<Option<Largest>>,
+}
+
+struct Largest {
+    index: usize,
+    size: usize,
+    kept: Kept,
 }
 
 pub(super) enum Slot {
@@ -58,10 +64,11 @@ impl Site {
             site.slots[index] = keep(result);
         }
         site.settle_ascii();
-        if let Some((index, contents)) = site.largest.get_mut().ok().and_then(Option::take)
+        if let Some(Largest { index, kept, .. }) =
+            site.largest.get_mut().ok().and_then(Option::take)
             && let Some(entry) = site.entry_mut(index)
         {
-            entry.source.kept = Some(contents);
+            entry.source.kept = Some(kept);
         }
         site
     }
@@ -122,8 +129,9 @@ impl Site {
             return Ok(Slot::Opaque);
         };
         self.follow_links(&mut entry, &text, &file.relative);
-        let decoded = if let Cow::Owned(text) = text { Some(text) } else { None };
-        self.keep_if_largest(index, Contents { bytes, decoded });
+        let size = bytes.len();
+        let kept = if let Cow::Owned(text) = text { Kept::Text(text) } else { Kept::Bytes(bytes) };
+        self.keep_if_largest(Largest { index, size, kept });
         Ok(Slot::Text(Box::new(entry)))
     }
 
@@ -157,14 +165,10 @@ impl Site {
     }
 
     /// A file that is judged again replaces itself, as its text may be new.
-    fn keep_if_largest(&self, index: usize, contents: Contents) {
-        let is_outdone = |(kept, old): &(usize, Contents)| {
-            *kept == index || old.bytes.len() < contents.bytes.len()
-        };
-        if let Ok(mut largest) = self.largest.lock()
-            && largest.as_ref().is_none_or(is_outdone)
-        {
-            *largest = Some((index, contents));
+    fn keep_if_largest(&self, new: Largest) {
+        let mut largest = self.largest.lock().expect("no thread panics");
+        if largest.as_ref().is_none_or(|old| old.index == new.index || old.size < new.size) {
+            *largest = Some(new);
         }
     }
 

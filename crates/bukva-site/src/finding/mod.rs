@@ -8,7 +8,7 @@ use std::ops::Range;
 
 pub(crate) use place::{Excerpt, Locator};
 use serde::Serialize;
-pub(crate) use tally::{Findings, MOST_ENTRIES};
+pub(crate) use tally::Findings;
 
 use crate::{Rule, Severity};
 

@@ -7,8 +7,8 @@ use std::ops::Range;
 use super::{Finding, Locator};
 use crate::Rule;
 
-/// More different findings of one sort than this get a single entry.
-pub(crate) const MOST_ENTRIES: usize = 5;
+/// A rule with more different findings than this in one file gets a single entry.
+const MOST_ENTRIES: usize = 5;
 
 /// One file's findings so far.
 #[derive(Default)]

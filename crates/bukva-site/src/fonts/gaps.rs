@@ -9,8 +9,11 @@ use super::face::Face;
 use super::machine::Machine;
 use super::usage::{SiteUse, Usage, with_text};
 use super::{Origin, shaping};
-use crate::finding::{Locator, MOST_ENTRIES};
+use crate::finding::Locator;
 use crate::{Finding, Report, Rule};
+
+/// A script that lacks more characters than this gets one finding for them all.
+const MOST_ENTRIES: usize = 5;
 
 /// Adds the findings for the characters that none of `faces` has.
 pub(super) fn report(

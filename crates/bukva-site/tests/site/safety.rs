@@ -38,6 +38,14 @@ fn a_few_letters_are_not_taken_for_the_neighbours_unless_they_have_the_word() {
     ]);
     assert!(signs.convert().0.text("b.html").ends_with("£5 © 2001"));
 
+    // windows-1250 reads this better, with cedillas, but the page has the site's own links.
+    let links = "<a>Înapoi</a> <a>Acasă</a> <a>Înainte</a>";
+    let kin = Site::new(&[
+        ("a.html", "iso-8859-16", &format!("<meta charset=iso-8859-16>{links}")),
+        ("b.html", "iso-8859-16", &format!("<html>{links} Prefață")),
+    ]);
+    assert!(kin.convert().0.text("b.html").ends_with("Prefață"));
+
     // Alone, the detector gives 91% to Arabic.
     assert_eq!(Site::new(&[("a.js", "koi8-r", "мои")]).convert().1, ["a.js in-doubt"]);
 }
@@ -127,4 +135,23 @@ fn the_plan_is_plain_about_ascii_and_old_line_ends() {
     plan.changes()[0].write_diff(&mut diff).unwrap();
     let diff = String::from_utf8(diff).unwrap();
     assert!(diff.contains("\n-<meta charset=koi8-r>\n+<meta charset=utf-8>\n"), "{diff}");
+}
+
+#[test]
+fn a_diff_cannot_command_a_ci_runner() {
+    let page = "::error::made up\n<meta charset=koi8-r>\n::before, ::after";
+    let (site, mut diff) = (Site::new(&[("a.html", "ascii", page)]), Vec::new());
+    site.plan(&Converter::default()).changes()[0].write_diff(&mut diff).unwrap();
+    let diff = String::from_utf8(diff).unwrap();
+    assert!(
+        diff.contains("\n \\u{3a}:error::made up\n") && diff.contains("\n ::before, ::after"),
+        "{diff}"
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_device_is_not_converted() {
+    let plan = Converter::default().plan("/dev/null".as_ref(), Destination::InPlace, QUIET);
+    assert!(plan.is_err_and(|error| error.to_string().contains("not a regular file")));
 }

@@ -1,5 +1,7 @@
 //! Which encoding is this file in, and are we sure enough to rewrite it?
 
+mod few_letters;
+
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
@@ -9,20 +11,12 @@ use super::vocabulary::Vocabulary;
 use crate::finding::start_of;
 use crate::kind::Kind;
 use crate::reading::{
-    Reading, SURE, Survey, disguised_encoding, is_firm, non_ascii_words, rival_of_bom, survey,
-    telling_word,
+    Reading, SURE, Survey, disguised_encoding, is_firm, rival_of_bom, survey, telling_word,
 };
 
 /// The confidence at which a guess is taken if the file's neighbours are in that encoding. Sharing a
 /// site makes it many times likelier than the detector, which sees one file, can know.
 const PLAUSIBLE: f32 = 0.01;
-
-/// The confidence that a guess from a few letters needs, whatever the neighbours are in: a stray
-/// file from another site reads nearly as well in their encoding. At 90% it errs on 3 of 1,300 words.
-const BEYOND_DOUBT: f32 = 0.99;
-
-/// More bytes beyond ASCII than this are not "a few letters".
-const FEW_LETTERS: usize = 32;
 
 /// The confidence at which a guess beats a declaration that most of the file's neighbours make
 /// falsely. An English page with one `č` is a toss-up between windows-1250 and windows-1252.
@@ -146,26 +140,9 @@ impl<'a> Judge<'a> {
         self.candidates().iter().filter(|it| it.confidence >= confidence).any(gives_same_text)
     }
 
-    fn has_few_letters(&self) -> bool {
-        self.bytes.iter().filter(|byte| !byte.is_ascii()).nth(FEW_LETTERS).is_none()
-    }
-
     /// Whether the text is too short to rule `encoding` out, or does not.
     fn allows(&self, encoding: Encoding) -> bool {
         self.has_few_letters() || self.supports(encoding, PLAUSIBLE)
-    }
-
-    /// Whether the detector is all but certain of what `encoding` makes of the file's few `words`,
-    /// once the readings that garble a `familiar` one are ruled out.
-    fn is_beyond_doubt(&self, encoding: Encoding, words: &[&[u8]], familiar: &[&[u8]]) -> bool {
-        let confidence_in = |words: &[&[u8]]| -> f32 {
-            let reads_alike = |it: &&Candidate| {
-                words.iter().all(|word| it.encoding.decode(word) == encoding.decode(word))
-            };
-            self.candidates().iter().filter(reads_alike).map(|it| it.confidence).sum()
-        };
-        let confidence = confidence_in(words);
-        confidence > 0.0 && confidence >= BEYOND_DOUBT * confidence_in(familiar)
     }
 
     /// The bytes are in a prohibited encoding, which only the user can ask for.
@@ -248,23 +225,6 @@ impl<'a> Judge<'a> {
             None if is_firm => accept(own, true),
             None => self.doubt(own, evidence.nearby),
         }
-    }
-
-    /// The neighbours' encoding is no proof here. Their having the very same words is.
-    fn weigh_few_letters(&self, own: Survey<'a>, evidence: Evidence) -> Judgement<'a> {
-        let words: Vec<_> = non_ascii_words(self.bytes).collect();
-        let nearby = self.try_as(evidence.nearby).filter(|nearby| {
-            let encoding = nearby.reading.encoding;
-            let mut familiar = words.clone();
-            familiar.retain(|word| evidence.vocabulary.is_some_and(|it| it.has(encoding, word)));
-            is_clean(&nearby.text) && self.is_beyond_doubt(encoding, &words, &familiar)
-        });
-        let judgement = match nearby {
-            Some(nearby) => accept(nearby, true),
-            None if self.is_beyond_doubt(own.reading.encoding, &words, &[]) => accept(own, true),
-            None => self.doubt(own, evidence.nearby),
-        };
-        Judgement { few_words: words.into_iter().map(Vec::from).collect(), ..judgement }
     }
 
     fn doubt(&self, own: Survey<'a>, nearby: Option<Encoding>) -> Judgement<'a> {
