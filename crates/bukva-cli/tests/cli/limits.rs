@@ -32,8 +32,8 @@ fn the_filters_stream_one_long_line() {
 }
 
 #[test]
-fn repair_streams_one_long_comment_or_script() {
-    for start in ["<!--", "<script>"] {
+fn repair_streams_one_long_piece_of_markup() {
+    for start in ["<!--", "<script><!--", "<svg>", "<title>", "<img src=\""] {
         let run = capped(&format!(
             "(printf '{start}'; yes 'a < b' | head -c 50M) | bukva repair --html | wc -c"
         ));

@@ -43,9 +43,12 @@ const BREAKOUTS: [&str; 44] = [
     "sup", "table", "tt", "u", "ul", "var",
 ];
 
+/// Roots and islands that lie deeper are not kept track of, so that memory is bounded.
+const DEEPEST: usize = 64;
+
 /// The open foreign roots and islands, outermost first.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Nesting(Vec<&'static str>);
+pub(super) struct Nesting(pub Vec<&'static str>);
 
 impl Nesting {
     pub fn is_foreign(&self) -> bool {
@@ -61,6 +64,7 @@ impl Nesting {
         let islands = if foreign { &ISLANDS[..] } else { &[] };
         if let Some(name) = FOREIGN_ROOTS.iter().chain(islands).find(|name| tag.is(name))
             && !tag.is_self_closing()
+            && self.0.len() < DEEPEST
         {
             self.0.push(name);
         }
@@ -102,20 +106,29 @@ pub(crate) fn raw_text_end(input: &[u8], mut at: usize, name: &[u8]) -> usize {
 
 /// Where a script's end tag starts, or the input's length. After `<!--` and then `<script`, the
 /// next `</script>` belongs to the script's text.
-pub(crate) fn script_end(input: &[u8], mut at: usize) -> usize {
-    #[derive(PartialEq)]
-    enum Escape {
-        None,
-        Single,
-        Double,
-    }
+pub(crate) fn script_end(input: &[u8], at: usize) -> usize {
+    read_script(input, at).0
+}
+
+/// What a script's text has opened and not closed.
+#[derive(PartialEq)]
+pub(super) enum Escape {
+    None,
+    /// `<!--`
+    Single,
+    /// `<!--` and then `<script`
+    Double,
+}
+
+/// [`script_end`], and what is open there.
+pub(super) fn read_script(input: &[u8], mut at: usize) -> (usize, Escape) {
     let mut escape = Escape::None;
     loop {
         let found = match escape {
             Escape::None => find(input, at, b'<'),
             _ => memchr::memchr2(b'<', b'>', &input[at..]).map(|found| at + found),
         };
-        let Some(found) = found else { return input.len() };
+        let Some(found) = found else { return (input.len(), escape) };
         let rest = &input[found..];
         if rest[0] == b'>' {
             if input[..found].ends_with(b"--") {
@@ -123,7 +136,7 @@ pub(crate) fn script_end(input: &[u8], mut at: usize) -> usize {
             }
         } else if is_end_tag(rest, b"script") {
             if escape != Escape::Double {
-                return found;
+                return (found, escape);
             }
             escape = Escape::Single;
         } else if escape == Escape::None && rest.starts_with(b"<!--") {

@@ -21,6 +21,7 @@
 //! [HTML Standard]: https://html.spec.whatwg.org/multipage/parsing.html#tokenization
 
 mod content;
+pub(crate) mod resume;
 mod tag;
 mod tokenizer;
 
@@ -29,6 +30,8 @@ use std::ops::Range;
 pub(crate) use content::{comment_end, raw_text_end, script_end};
 pub use tag::{Attribute, Attributes, Tag};
 pub use tokenizer::Tokenizer;
+
+pub(crate) const CDATA: &str = "<![CDATA[";
 
 /// A piece of a document. Every range is of bytes in the whole input.
 #[derive(Clone, Debug)]

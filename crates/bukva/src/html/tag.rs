@@ -102,7 +102,12 @@ pub struct Attributes<'a> {
     at: usize,
 }
 
-impl Attributes<'_> {
+impl<'a> Attributes<'a> {
+    /// The attributes that follow a tag's name, which ends at `at`.
+    pub(super) fn new(input: &'a [u8], at: usize) -> Self {
+        Self { input, at }
+    }
+
     /// Where the tag's `>` is or the input ends, and where the last attribute ends.
     fn ends(mut self) -> (usize, usize) {
         let start = self.at;

@@ -3,16 +3,16 @@
 use memchr::memmem;
 
 use super::content::{Content, Nesting, raw_text_end, script_end};
-use super::{Tag, Token, find};
+use super::{CDATA, Tag, Token, find};
 
 /// An iterator over a document's [`Token`]s.
 #[derive(Clone, Debug)]
 pub struct Tokenizer<'a> {
-    input: &'a [u8],
+    pub(super) input: &'a [u8],
     at: usize,
     is_xml: bool,
-    content: Content,
-    nesting: Nesting,
+    pub(super) content: Content,
+    pub(super) nesting: Nesting,
 }
 
 impl<'a> Tokenizer<'a> {
@@ -52,8 +52,7 @@ impl<'a> Tokenizer<'a> {
 
     /// The text of the element just opened, if it has special content and is not empty.
     fn element_text(&mut self) -> Option<Token<'a>> {
-        let start = self.at;
-        let content = std::mem::replace(&mut self.content, Content::Markup);
+        let (start, content) = (self.at, self.content);
         self.at = match content {
             Content::Markup => start,
             Content::RcData(name) | Content::RawText(name) => {
@@ -62,6 +61,9 @@ impl<'a> Tokenizer<'a> {
             Content::Script => script_end(self.input, start),
             Content::Plaintext => self.input.len(),
         };
+        if self.at < self.input.len() {
+            self.content = Content::Markup;
+        }
         let token = if let Content::RcData(_) = content { Token::Text } else { Token::RawText };
         (self.at > start).then(|| token(start..self.at))
     }
@@ -97,10 +99,9 @@ impl<'a> Tokenizer<'a> {
 
     /// Reads what starts with `<!`.
     fn declaration(&mut self) -> Token<'a> {
-        const CDATA: &[u8] = b"<![CDATA[";
         const DOCTYPE: &[u8] = b"<!doctype";
         let (start, rest) = (self.at, &self.input[self.at..]);
-        if rest.starts_with(CDATA) && (self.is_xml || self.nesting.is_foreign()) {
+        if rest.starts_with(CDATA.as_bytes()) && (self.is_xml || self.nesting.is_foreign()) {
             let content = &rest[CDATA.len()..];
             let length = memmem::find(content, b"]]>").unwrap_or(content.len());
             let content = start + CDATA.len()..start + CDATA.len() + length;

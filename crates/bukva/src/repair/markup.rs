@@ -6,7 +6,8 @@
 use std::ops::Range;
 
 use crate::charref::{Context, references};
-use crate::html::{Tag, Token, Tokenizer};
+use crate::html::resume::{SENTINEL, certain_length};
+use crate::html::{CDATA, Tag, Token, Tokenizer};
 
 /// Stands for markup inside a line.
 pub(super) const FILLER: char = '\u{1}';
@@ -17,9 +18,11 @@ const FILLERS: &str = match str::from_utf8(&[FILLER as u8; 128]) {
     Ok(fillers) => fillers,
     Err(_) => unreachable!(),
 };
-/// More than the longest start of a delimiter, such as `</script`.
-const UNCERTAIN_END: usize = 12;
-const CDATA: &str = "<![CDATA[";
+/// A longer tag is masked whole, and a longer reference not at all, so that a stream need not hold
+/// them. Only a `data:` URL makes a tag so long, and only leading zeros a reference.
+const LONGEST_TAG: usize = 1 << 20;
+const LONGEST_REFERENCE: usize = 48;
+
 const CITING: [&str; 6] = ["code", "kbd", "q", "samp", "tt", "var"];
 const INLINE: [&str; 14] = [
     "a", "b", "i", "u", "s", "em", "span", "strong", "font", "small", "abbr", "mark", "sub", "sup",
@@ -33,109 +36,72 @@ pub(super) enum Extent {
     Whole,
 }
 
-/// The view of a page that arrives in pieces.
+/// The view of a page, which may arrive in pieces.
 #[derive(Default)]
 pub(super) struct View {
     pub text: String,
-    /// The markup that puts the tokenizer back inside the comment or script where `text` ends.
-    reopening: &'static str,
+    /// Markup that puts the tokenizer back where `text` ends.
+    reopening: String,
+    /// Whether the last tag opened a script or a style. In SVG the tokenizer gives those as text.
+    is_in_code: bool,
 }
 
 impl View {
     /// Extends the view over as much of `page` as is certain.
     pub fn extend(&mut self, page: &str, extent: Extent) {
         let (base, rest) = (self.text.len(), &page[self.text.len()..]);
-        if self.reopening.is_empty() {
-            self.reopening = mask(rest, extent, &mut self.text);
-            return;
+        let source = match extent {
+            Extent::Whole if self.reopening.is_empty() => rest,
+            Extent::Whole => &[&self.reopening, rest].concat(),
+            Extent::Start => {
+                &[&self.reopening, &rest[..certain_length(rest, LONGEST_REFERENCE)], SENTINEL]
+                    .concat()
+            }
+        };
+        let (old, mut tokenizer) = (self.reopening.len(), Tokenizer::html(source.as_bytes()));
+        let last = self.mask(source, &mut tokenizer);
+        if let (Extent::Start, Some(last)) = (extent, last) {
+            let span = last.span();
+            let is_short = span.start >= old && span.len() <= LONGEST_TAG;
+            // A tag is masked by its name and attributes, so it waits for its end.
+            let end;
+            (end, self.reopening) = if tokenizer.is_unfinished_tag(&last) && is_short {
+                (span.start, tokenizer.reopen_elements())
+            } else {
+                (source.len() - SENTINEL.len(), tokenizer.reopen(&last))
+            };
+            self.text.truncate(base + end);
         }
-        let reopening = mask(&[self.reopening, rest].concat(), extent, &mut self.text);
-        if self.text.len() > base {
-            self.text.drain(base..base + std::mem::replace(&mut self.reopening, reopening).len());
-        }
+        self.text.drain(base..base + old);
     }
-}
 
-/// Appends the view of `page`. Of a page's start, it stops at the last place from which the
-/// tokenizer can begin afresh, and returns the markup that it must be given first.
-pub(super) fn mask(page: &str, extent: Extent, view: &mut String) -> &'static str {
-    let base = view.len();
-    let mut masker = Masker { page, view, base };
-    let (mut restart, mut foreign_depth) = (0, 0_usize);
-    let mut opened: Option<Tag<'_>> = None;
-    let mut reopening = "";
-    for token in Tokenizer::html(page.as_bytes()) {
-        if foreign_depth == 0
-            && let Some(resumption) = resumption(page, &token, opened.as_ref())
-        {
-            (restart, reopening) = resumption;
-        }
-        let is_in = |names: &[&str]| opened.as_ref().is_some_and(|tag| tag.is_any(names));
-        match &token {
-            // Inside SVG, the tokenizer gives these as text.
-            Token::Text(_) | Token::CData(_) if is_in(&["script", "style"]) => {}
-            Token::Text(span)
-                if foreign_depth == 0 && !is_in(&["title", "textarea", "plaintext"]) =>
-            {
-                let is_settled = |it: char| it.is_whitespace() || !it.is_ascii();
-                restart =
-                    page[span.clone()].rfind(is_settled).map_or(restart, |at| span.start + at);
-                // The end may yet become a tag, and what follows an ampersand a reference.
-                let end = page.floor_char_boundary(span.end.saturating_sub(UNCERTAIN_END));
-                if end > restart.max(span.start)
-                    && !page[restart.max(span.start)..end].contains('&')
+    /// Appends the view of `source`, which starts with the reopening. Returns its last token.
+    fn mask<'a>(&mut self, source: &'a str, tokenizer: &mut Tokenizer<'a>) -> Option<Token<'a>> {
+        self.text.reserve(source.len());
+        let mut masker = Masker { page: source, base: self.text.len(), view: &mut self.text };
+        let last = tokenizer
+            .inspect(|token| match token {
+                Token::Text(_) | Token::CData(_) if self.is_in_code => {}
+                Token::Text(span) | Token::CData(span) => masker.text(span.clone()),
+                // To an HTML parser this is a comment, but feeds keep their text in it.
+                Token::Comment(span) if source[span.clone()].starts_with(CDATA) => {
+                    masker.text(span.start + CDATA.len()..span.end);
+                }
+                Token::StartTag(tag) | Token::EndTag(tag)
+                    if tag.span().end > self.reopening.len() =>
                 {
-                    restart = end;
+                    self.is_in_code =
+                        matches!(token, Token::StartTag(_)) && tag.is_any(&["script", "style"]);
+                    if tag.span().start >= self.reopening.len() && tag.span().len() <= LONGEST_TAG {
+                        masker.tag(tag);
+                    }
                 }
-                masker.text(span.clone());
-            }
-            Token::Text(span) | Token::CData(span) => masker.text(span.clone()),
-            // To an HTML parser this is a comment, but feeds keep their text in it.
-            Token::Comment(span) if page[span.clone()].starts_with(CDATA) => {
-                masker.text(span.start + CDATA.len()..span.end);
-            }
-            Token::StartTag(tag) | Token::EndTag(tag) => {
-                let opens = matches!(token, Token::StartTag(_));
-                if opens && foreign_depth == 0 {
-                    restart = tag.span().start;
-                }
-                if tag.is_any(&["svg", "math"]) && !tag.is_self_closing() {
-                    foreign_depth = foreign_depth.saturating_add_signed(if opens { 1 } else { -1 });
-                }
-                opened = opens.then(|| tag.clone());
-                masker.tag(tag);
-            }
-            _ => {}
-        }
+                _ => {}
+            })
+            .last();
+        masker.fill_to(source.len(), FILLER);
+        last
     }
-    masker.fill_to(page.len(), FILLER);
-    if extent == Extent::Start {
-        view.truncate(base + restart);
-    }
-    reopening
-}
-
-/// If `page` ends inside a long comment, script or style: a place in it to go on from, and the
-/// markup that reopens it. That keeps a stream from holding all of it.
-fn resumption(
-    page: &str,
-    token: &Token<'_>,
-    opened: Option<&Tag<'_>>,
-) -> Option<(usize, &'static str)> {
-    let span = token.span();
-    if span.end < page.len() || span.len() < 2 * UNCERTAIN_END {
-        return None;
-    }
-    let text = &page[span];
-    let is_open_comment = text.starts_with("<!--") && !text.ends_with('>');
-    let reopening = match (token, opened) {
-        (Token::Comment(_), _) if is_open_comment => "<!-- ",
-        (Token::RawText(_), Some(tag)) if tag.is("style") => "<style>",
-        // After `<!--`, where a script ends depends on all that it has held.
-        (Token::RawText(_), Some(tag)) if tag.is("script") && !text.contains("<!--") => "<script>",
-        _ => return None,
-    };
-    Some((page.floor_char_boundary(page.len() - UNCERTAIN_END), reopening))
 }
 
 struct Masker<'a> {
@@ -150,7 +116,9 @@ impl Masker<'_> {
         let text = &self.page[span.clone()];
         self.fill_to(span.start, FILLER);
         let mut copied = 0;
-        for reference in references(text, Context::Text) {
+        for reference in
+            references(text, Context::Text).filter(|it| it.span.len() <= LONGEST_REFERENCE)
+        {
             let is_quote =
                 reference.value().is_some_and(|it| it.starts_with(super::quotation::is_quote));
             self.view.push_str(&text[copied..reference.span.start]);
@@ -198,4 +166,27 @@ fn is_readable(tag: &Tag<'_>, name: &[u8]) -> bool {
     };
     READABLE.iter().any(|wanted| is(name, wanted))
         || tag.is("meta") && is(name, "content") && describes_page()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::html::resume::tests::{seeded, tangle};
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn the_view_is_the_same_however_the_page_arrives(page in tangle(), size in 1..20_usize) {
+            let (mut whole, mut pieces) = (View::default(), View::default());
+            whole.extend(&page, Extent::Whole);
+            for (arrived, _) in page.char_indices().step_by(size) {
+                pieces.extend(&page[..arrived], Extent::Start);
+            }
+            pieces.extend(&page, Extent::Whole);
+            prop_assert_eq!(pieces.text, whole.text);
+        }
+    }
 }

@@ -114,9 +114,9 @@ pub fn repair_html(page: &str) -> Repair<'_> {
     if page.is_ascii() {
         return Repair { text: Cow::Borrowed(page), steps: Vec::new() };
     }
-    let mut view = String::with_capacity(page.len());
-    markup::mask(page, markup::Extent::Whole, &mut view);
-    stream::whole(page, &view)
+    let mut view = markup::View::default();
+    view.extend(page, markup::Extent::Whole);
+    stream::whole(page, &view.text)
 }
 
 #[cfg(doctest)]

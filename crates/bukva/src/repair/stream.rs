@@ -22,8 +22,8 @@ const TORN: usize = 64;
 /// Mends text that arrives in pieces, with the same result as [`repair`](super::repair) or
 /// [`repair_html`](super::repair_html).
 ///
-/// It holds back the line in hand, up to 16 KiB. In HTML it also holds an unfinished tag, title or
-/// SVG image, and a script from its `<!--` on.
+/// It holds back the line in hand, up to 16 KiB. In HTML it also holds an unfinished tag, up to
+/// 1 MiB.
 ///
 /// ```
 /// let (mut repairer, mut text) = (bukva::Repairer::text(), String::new());

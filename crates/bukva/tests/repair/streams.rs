@@ -108,3 +108,34 @@ fn a_stream_goes_on_inside_comments_scripts_and_long_words() {
         }
     }
 }
+
+#[test]
+fn no_unfinished_markup_is_held_for_long() {
+    const GARBLED: &str = "ÐŸÑ€Ð¸Ð²ÐµÑ‚";
+    for (start, filler, end) in [
+        ("<svg><text>", "<path d='M0 0'/>", "</svg>"),
+        ("", "<svg><desc>", ""),
+        ("<title>", "a<b", "</title>"),
+        ("<script><!--<script>", "-->x<!--<script>", "</script></script>"),
+        ("<!--", "->", "-->"),
+        ("<svg><![CDATA[", "]>", "]]>"),
+        ("<?php ", "echo ", ">"),
+        ("<img alt='ÐŸÑ€Ð¸Ð²ÐµÑ‚' src='data:", "AAA>", "'>"),
+        ("<a ", "b=c ", ">"),
+        ("<a", "aaaa", ">"),
+        ("&#", "0000", "171; "),
+    ] {
+        let opening = format!("{start}{}", filler.repeat((3 << 20) / filler.len()));
+        let (mut repairer, mut output) = (Repairer::html(), String::new());
+        for piece in opening.as_bytes().chunks(50_001) {
+            repairer.push(str::from_utf8(piece).unwrap(), &mut output);
+        }
+        assert!(opening.len() - output.len() < 200_000, "{start}{filler}");
+
+        let ending = format!("{end}{GARBLED}");
+        repairer.push(&ending, &mut output);
+        repairer.finish(&mut output);
+        assert!(output == format!("{opening}{end}Привет"), "{start}{filler}");
+        assert!(output == repair_html(&(opening + &ending)).text, "{start}{filler}");
+    }
+}
