@@ -34,7 +34,7 @@ mod _bukva {
         decode::{Decoder, ProhibitedEncodingError, decode, decode_response, detect, sniff},
         results::{Document, Verdict},
         run,
-        text::{escape, repair, unescape},
+        text::{Repair, escape, repair, unescape},
     };
 
     #[pymodule_export]

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use bukva::charref::{self, Context, Escaper};
 use bukva::code_points::CodePoints;
+use bukva::{Encoding, Step};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -86,16 +87,65 @@ pub(crate) fn escape<'py>(text: &Text<'py>, attribute: bool, ascii: bool) -> PyR
     })
 }
 
-/// The repaired text, and a line for each step.
+/// Undoes mojibake, and leaves good text alone.
+///
+/// >>> bukva.repair("Le cafÃ© est fermÃ©").text
+/// 'Le café est fermé'
 #[pyfunction]
-pub(crate) fn repair<'py>(text: &Text<'py>) -> PyResult<(Text<'py>, Vec<String>)> {
+#[pyo3(signature = (text, /))]
+pub(crate) fn repair(text: &Text) -> PyResult<Repair> {
     let mut steps = Vec::new();
     let text = map(text, &mut |text| {
         let repair = bukva::repair(text);
-        steps.extend(repair.steps.iter().map(ToString::to_string));
+        steps.extend(repair.steps);
         Ok(repair.text)
     })?;
-    Ok((text, steps))
+    Ok(Repair { text: text.unbind(), steps: Steps::Taken(steps) })
+}
+
+/// Repaired text, and what was done to it.
+#[pyclass(frozen, module = "bukva")]
+pub(crate) struct Repair {
+    /// The text. It is the same object if nothing was garbled.
+    #[pyo3(get)]
+    text: Py<PyString>,
+    steps: Steps,
+}
+
+/// Steps are put into words only when asked for.
+enum Steps {
+    Taken(Vec<Step>),
+    Unpickled(Vec<String>),
+}
+
+#[pymethods]
+impl Repair {
+    #[new]
+    fn new(text: Py<PyString>, steps: Vec<String>) -> Self {
+        Self { text, steps: Steps::Unpickled(steps) }
+    }
+
+    /// A line for each span that was mended, such as "UTF-8 read as windows-1252".
+    #[getter]
+    fn steps(&self) -> Vec<String> {
+        match &self.steps {
+            Steps::Taken(steps) => steps.iter().map(Step::to_string).collect(),
+            Steps::Unpickled(steps) => steps.clone(),
+        }
+    }
+
+    fn __getnewargs__(&self) -> (&Py<PyString>, Vec<String>) {
+        (&self.text, self.steps())
+    }
+
+    fn __eq__(&self, other: &Self, py: Python) -> PyResult<bool> {
+        Ok(self.text.bind(py).as_any().eq(&other.text)? && self.steps() == other.steps())
+    }
+
+    fn __repr__(&self, py: Python) -> PyResult<String> {
+        let steps = self.steps().into_pyobject(py)?;
+        Ok(format!("Repair(text={}, steps={})", self.text.bind(py).repr()?, steps.repr()?))
+    }
 }
 
 /// A change to text, which borrows if there is nothing to change.
@@ -104,7 +154,7 @@ type Change<'a> = &'a mut (dyn FnMut(&str) -> PyResult<Cow<str>> + Send);
 /// Changes the text, or each stretch between its surrogates.
 fn map<'py>(text: &Text<'py>, change: Change) -> PyResult<Text<'py>> {
     let py = text.py();
-    let Ok(utf8) = text.to_str() else {
+    let Some(utf8) = utf8(text)? else {
         let parts = py.import("re")?.call_method1("split", (r"([\ud800-\udfff]+)", text))?;
         let mut parts: Vec<Text> = parts.extract()?;
         for part in parts.iter_mut().step_by(2) {
@@ -112,9 +162,23 @@ fn map<'py>(text: &Text<'py>, change: Change) -> PyResult<Text<'py>> {
         }
         return Ok(PyString::new(py, "").call_method1("join", (parts,))?.cast_into()?);
     };
-    let changed = detach_if_large(py, utf8.len(), || match change(utf8)? {
+    let changed = detach_if_large(py, utf8.len(), || match change(&utf8)? {
         Cow::Borrowed(_) => PyResult::Ok(None),
         Cow::Owned(changed) => Ok(Some(CodePoints::new(changed))),
     })?;
     changed.map_or_else(|| Ok(text.clone()), |changed| raw::to_str(py, &changed))
+}
+
+/// The text in UTF-8, unless it has a surrogate.
+fn utf8<'a>(text: &'a Text) -> PyResult<Option<Cow<'a, str>>> {
+    // CPython converts this kind several times slower than our decoder.
+    if let characters @ PyStringData::Ucs2(units) = raw::characters(text)? {
+        return Ok(detach_if_large(text.py(), size_of_val(units), || {
+            let has_surrogate =
+                units.iter().fold(false, |any, unit| any | (unit & 0xf800 == 0xd800));
+            (!has_surrogate)
+                .then(|| Encoding::UTF_16LE.decode(characters.as_bytes()).into_owned().into())
+        }));
+    }
+    Ok(text.to_str().ok().map(Cow::Borrowed))
 }

@@ -45,7 +45,8 @@ def test_escape():
 def test_repair():
     repair = bukva.repair("Ð¿Ñ€Ð¸Ð²ÐµÑ‚")
     assert (repair.text, len(repair.steps)) == ("привет", 1)
-    assert bukva.repair("привет") == ("привет", ())
+    assert repr(repair) == "Repair(text='привет', steps=['UTF-8 read as windows-1252'])"
+    assert bukva.repair("привет") == bukva.Repair("привет", []) != repair
 
 
 def test_lone_surrogates_pass_through():

@@ -19,10 +19,12 @@ from bukva._bukva import (
     Decoder,
     Document,
     ProhibitedEncodingError,
+    Repair,
     Verdict,
     __version__,
     decode,
     escape,
+    repair,
     sniff,
     unescape,
 )
@@ -69,29 +71,12 @@ class Candidate(NamedTuple):
     language: str | None
 
 
-class Repair(NamedTuple):
-    """Repaired text, and a line for each step that was taken."""
-
-    text: str
-    steps: tuple[str, ...]
-
-
 def detect(data: Buffer, /, *, url: str | None = None) -> list[Candidate]:
     """The encodings that `data` may be in, best first, judged by content alone.
 
     Declarations are not read; `sniff` reads them. Binary data has no candidates.
     """
     return [Candidate(*candidate) for candidate in _bukva.detect(data, url)]
-
-
-def repair(text: str, /) -> Repair:
-    """Undoes mojibake, and leaves good text alone.
-
-    >>> repair("DÃ©jÃ\xa0 vu").text
-    'Déjà vu'
-    """
-    repaired, steps = _bukva.repair(text)
-    return Repair(repaired, tuple(steps))
 
 
 if not TYPE_CHECKING:
