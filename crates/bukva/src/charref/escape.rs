@@ -1,7 +1,6 @@
 //! Writes text so that an HTML parser reads the same text back.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
 use super::{Context, names, numeric};
 use crate::Encoding;
@@ -151,11 +150,24 @@ impl Escaper {
 
     fn write_reference(&self, character: char, output: &mut String) {
         let name = if self.style == Style::Named { names(character).next() } else { None };
-        let written = match (name, self.style) {
-            (Some(name), _) => write!(output, "&{name}"),
-            (None, Style::Hex) => write!(output, "&#x{:X};", u32::from(character)),
-            (None, _) => write!(output, "&#{};", u32::from(character)),
-        };
-        written.expect("writing to a string cannot fail");
+        match (name, self.style) {
+            (Some(name), _) => output.extend(["&", name]),
+            (None, Style::Hex) => write_number::<16>("&#x", character.into(), output),
+            (None, _) => write_number::<10>("&#", character.into(), output),
+        }
     }
+}
+
+/// Writes a numeric reference, in a fraction of the time that `write!` takes.
+#[inline]
+fn write_number<const RADIX: u32>(prefix: &str, mut number: u32, output: &mut String) {
+    let (mut digits, mut start) = ([0; 7], 7);
+    while number > 0 {
+        start -= 1;
+        digits[start] = b"0123456789ABCDEF"[(number % RADIX) as usize];
+        number /= RADIX;
+    }
+    output.push_str(prefix);
+    output.extend(digits[start..].iter().map(|&digit| char::from(digit & 0x7F)));
+    output.push(';');
 }

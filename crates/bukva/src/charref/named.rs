@@ -12,23 +12,52 @@ const KEY_BYTES: usize = 16;
 const SLOT_BITS: u32 = 14;
 const VACANT: u16 = u16::MAX;
 
-/// A row of [`NAMES`], in the form that is quickest to compare and copy.
+/// A row of [`NAMES`], in the form that is quickest to compare and copy. It has no pointer, which
+/// the loader would have to adjust each time a program starts.
 #[derive(Clone, Copy)]
 struct Entry {
     /// The start of the name, padded with zeros.
     key: u128,
     value: Snippet,
+    /// Where the name starts and ends in [`SPELLINGS`].
+    name: [u16; 2],
+}
+
+impl Entry {
+    fn name(&self) -> &'static str {
+        &SPELLINGS[self.name[0].into()..self.name[1].into()]
+    }
 }
 
 static ENTRIES: [Entry; NAMES.len()] = {
-    let mut entries = [Entry { key: 0, value: Snippet::new("") }; NAMES.len()];
-    let mut row = 0;
+    let mut entries = [Entry { key: 0, value: Snippet::new(""), name: [0; 2] }; NAMES.len()];
+    let (mut row, mut start) = (0, 0);
     while row < NAMES.len() {
         let (name, value) = NAMES[row];
-        entries[row] = Entry { key: key_of(name.as_bytes()), value: Snippet::new(value) };
-        row += 1;
+        let (key, end) = (key_of(name.as_bytes()), start + name.len() as u16);
+        entries[row] = Entry { key, value: Snippet::new(value), name: [start, end] };
+        (row, start) = (row + 1, end);
     }
     entries
+};
+
+/// All the names, end to end.
+static SPELLINGS: &str = {
+    const LENGTH: usize = ENTRIES[NAMES.len() - 1].name[1] as usize;
+    const BYTES: [u8; LENGTH] = {
+        let mut bytes = [0; LENGTH];
+        let mut row = 0;
+        while row < NAMES.len() {
+            let (name, rest) = (NAMES[row].0, bytes.split_at_mut(ENTRIES[row].name[0] as usize).1);
+            rest.split_at_mut(name.len()).0.copy_from_slice(name.as_bytes());
+            row += 1;
+        }
+        bytes
+    };
+    match str::from_utf8(&BYTES) {
+        Ok(spellings) => spellings,
+        Err(_) => panic!("names are ASCII"),
+    }
 };
 
 /// Row numbers, by open addressing. The table is sparse and the rows go in by code point, so the
@@ -60,12 +89,11 @@ const fn slot_of(key: u128) -> usize {
 }
 
 #[inline(always)]
-fn probe(key: u128, is_match: impl Fn(usize) -> bool) -> Option<Snippet> {
+fn probe(key: u128, is_match: impl Fn(&Entry) -> bool) -> Option<Snippet> {
     let mut slot = slot_of(key);
     loop {
-        let row = usize::from(SLOTS[slot]);
-        let entry = ENTRIES.get(row)?;
-        if entry.key == key && is_match(row) {
+        let entry = ENTRIES.get(usize::from(SLOTS[slot]))?;
+        if entry.key == key && is_match(entry) {
             return Some(entry.value);
         }
         slot = (slot + 1) % SLOTS.len();
@@ -97,7 +125,7 @@ pub(super) fn longest_match(source: &[u8], start: usize) -> Option<(usize, Snipp
     let without = (2..=letters.min(LONGEST_BARE_NAME)).rev();
     with_semicolon.into_iter().chain(without).find_map(|length| {
         let name = &rest[..length];
-        let value = probe(key_of(name), |row| NAMES[row].0.as_bytes() == name)?;
+        let value = probe(key_of(name), |entry| entry.name().as_bytes() == name)?;
         Some((start + length, value))
     })
 }
@@ -110,8 +138,8 @@ pub(super) fn longest_match(source: &[u8], start: usize) -> Option<(usize, Snipp
 /// ```
 pub fn names(character: char) -> impl Iterator<Item = &'static str> {
     let value = Snippet::from_char(character);
-    let first = NAMES.partition_point(|row| row.1 < value.as_str());
-    NAMES[first..].iter().take_while(move |row| row.1 == value.as_str()).map(|row| row.0)
+    let first = ENTRIES.partition_point(|entry| entry.value.as_str() < value.as_str());
+    ENTRIES[first..].iter().take_while(move |entry| entry.value == value).map(Entry::name)
 }
 
 #[cfg(test)]

@@ -92,11 +92,16 @@ impl<const N: usize> Finder for Plain<N> {
     #[inline(always)]
     fn find(self, block: &[u8; BLOCK]) -> u64 {
         // In two steps, each of which compilers do many bytes at a time.
-        let flags = block.map(|byte| self.0.iter().fold(0, |any, &it| any | u8::from(it == byte)));
-        let gather =
-            |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080);
-        flags.as_chunks().0.iter().rfold(0, |found, eight| found << 8 | gather(eight) >> 56)
+        gather_flags(block.map(|byte| self.0.iter().fold(0, |any, &it| any | u8::from(it == byte))))
     }
+}
+
+/// A bit for each of `flags`, which are zero or one.
+#[inline(always)]
+pub(super) fn gather_flags(flags: [u8; BLOCK]) -> u64 {
+    // The product has the eight flags side by side in its top byte.
+    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080);
+    flags.as_chunks().0.iter().rfold(0, |found, eight| found << 8 | gather(eight) >> 56)
 }
 
 /// The needles, placed by their low four bits. Every other place holds a byte that cannot match.
@@ -142,14 +147,7 @@ fn splice_with(
     while base < source.len() {
         let mut found = find_from(finder, source, base);
         if found == 0 {
-            base += BLOCK;
-            while let Some(Some(pair)) =
-                source.get(base..).map(<[u8]>::first_chunk::<{ 2 * BLOCK }>)
-                && let [first, second] = pair.as_chunks().0
-                && finder.find(first) | finder.find(second) == 0
-            {
-                base += 2 * BLOCK;
-            }
+            base = skip_clear_blocks(finder, source, base);
             continue;
         }
         while found != 0 {
@@ -192,6 +190,20 @@ fn splice_with(
     };
     output.push_str(&text[copied..]);
     Cow::Owned(output)
+}
+
+/// Given a block with no needle at `base`, a later place that no needle comes before.
+#[inline(always)]
+fn skip_clear_blocks(finder: impl Finder, source: &[u8], base: usize) -> usize {
+    // Aligned loads are up to twice as fast.
+    let mut base = base + BLOCK - (source.as_ptr().addr() + base) % BLOCK;
+    while let Some(Some(group)) = source.get(base..).map(<[u8]>::first_chunk::<{ 4 * BLOCK }>)
+        && let [a, b, c, d] = group.as_chunks().0
+        && finder.find(a) | finder.find(b) | finder.find(c) | finder.find(d) == 0
+    {
+        base += group.len();
+    }
+    base
 }
 
 /// A bit for each needle among the 64 bytes from `base`, or among as many as there are.
