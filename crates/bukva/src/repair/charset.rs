@@ -6,6 +6,7 @@
 use std::sync::{LazyLock, OnceLock};
 
 use crate::Encoding;
+use crate::simd::Characters;
 
 /// The encodings that text gets misread as, each with how unusual that is, in bits. These are
 /// estimates: the defaults of widespread systems come first.
@@ -56,8 +57,17 @@ pub(super) const SINGLE_BYTE_READERS: usize = 31;
 pub(super) struct Reader(pub usize);
 
 impl Reader {
-    pub(super) fn of(encoding: Encoding) -> Self {
-        Self(READERS.iter().position(|it| it.0 == encoding).expect("a listed encoding"))
+    pub(super) const WINDOWS_1252: Self = Self::of(Encoding::WINDOWS_1252);
+    pub(super) const WINDOWS_1251: Self = Self::of(Encoding::WINDOWS_1251);
+    pub(super) const KOI8_R: Self = Self::of(Encoding::KOI8_R);
+    pub(super) const IBM866: Self = Self::of(Encoding::IBM866);
+
+    pub(super) const fn of(encoding: Encoding) -> Self {
+        let mut place = 0;
+        while READERS[place].0.index() != encoding.index() {
+            place += 1;
+        }
+        Self(place)
     }
 
     pub(super) fn encoding(self) -> Encoding {
@@ -82,6 +92,27 @@ impl Reader {
             Some(codes) => codes.get(character as usize).copied().unwrap_or(0),
             None => single.bytes(character)[self.0].into(),
         }
+    }
+
+    /// The bytes that this reader makes `text` from, if it can make all of it.
+    pub(super) fn unread(self, mut text: &str) -> Option<Vec<u8>> {
+        let (mut bytes, mut batch) = (Vec::with_capacity(text.len()), Characters::new());
+        while !text.is_empty() {
+            let (characters, start) = (batch.take(&mut text).iter(), bytes.len());
+            if self.is_single_byte() {
+                let table = &*SINGLE_BYTE;
+                bytes.extend(characters.map(move |&it| table.bytes(it)[self.0]));
+            } else {
+                for code in characters.copied().map(self.inverse()) {
+                    bytes.extend(code.to_le_bytes());
+                    bytes.truncate(bytes.len() - usize::from(code <= 0xFF));
+                }
+            }
+            if memchr::memchr(0, &bytes[start..]).is_some() {
+                return None;
+            }
+        }
+        Some(bytes)
     }
 }
 

@@ -17,7 +17,6 @@ const PATIENCE: u8 = 3;
 pub(super) struct Mender {
     /// Made when the first odd line comes, since most texts have none.
     search: Option<Box<Search>>,
-    bytes: Vec<u8>,
     /// The misreadings of the last line that was garbled as a whole, which the next may share.
     habit: Vec<Hypothesis>,
     patience: u8,
@@ -54,9 +53,7 @@ impl Mender {
                 break;
             }
             let current = if self.steps.is_empty() { line } else { &text };
-            if let Some((plan, next_look)) =
-                shortcut::plan(current, look, expected, &mut self.bytes)
-            {
+            if let Some((plan, next_look)) = shortcut::plan(current, look, expected) {
                 (text, look) = (self.apply(current, &plan), next_look);
                 continue;
             }

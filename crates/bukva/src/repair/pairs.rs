@@ -2,9 +2,10 @@
 //!
 //! A pair is priced the first time that it is met, and after that it costs one look-up.
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::charset::{Reader, SINGLE_BYTE};
+use super::charset::{READERS, Reader, SINGLE_BYTE, SINGLE_BYTE_READERS};
 use super::shape;
 use crate::model::schema::character::Kind;
 use crate::model::tables::record;
@@ -19,10 +20,19 @@ pub(super) struct Pair {
     pub lure: i8,
 }
 
-/// A hash table of two-cell buckets. A cell holds the half of the hash that its place does not,
-/// [`PRESENT`], seven bits of lure and eight of surprise. The hash is one-to-one, so a hit is exact.
+/// A hash table of two-cell buckets. The low half of a pair's hash picks the bucket. A cell has the
+/// high half, [`PRESENT`], seven bits of lure and eight of surprise.
 static PAIRS: [[AtomicU32; 2]; 1 << 16] = [const { [const { AtomicU32::new(0) }; 2] }; _];
-const PRESENT: u32 = 0x8000;
+const PRESENT: u32 = 1 << 15;
+/// Being odd, it has an inverse, so a hash gives its pair back and a hit is exact.
+const MULTIPLIER: u32 = 0x9E37_79B1;
+const INVERSE: u32 = 0x0E8B_2F51;
+const _: () = assert!(MULTIPLIER.wrapping_mul(INVERSE) == 1);
+
+/// In a hash, stands for a first character that does not count. No character has this number.
+const IGNORED: u32 = 0xD800;
+/// In a hash, stands for every astral character.
+const ASTRAL: u32 = 0xFFFF;
 
 /// The lure of a pair that windows-1252 lacks, which shows that its line was not read so.
 const NOT_WESTERN: i8 = -30;
@@ -30,40 +40,46 @@ const NOT_WESTERN: i8 = -30;
 const TELLTALE: i32 = 12;
 
 impl Pair {
+    /// What [`Self::of`] knows a pair by. It has no branch, so that many are worked out at once.
     #[inline(always)]
-    pub(super) fn of(first: char, second: char) -> Self {
-        // Ideographs are too many to pair, and everything astral is as plausible as an emoji.
-        let unit = |character: char| u32::from(character).min(0xFFFF);
-        let are_wide = is_wide(first) & is_wide(second);
-        let key =
-            std::hint::select_unpredictable(are_wide, 0xD800, unit(first)) << 16 | unit(second);
-        let hash = key.wrapping_mul(0x9E37_79B1);
-        let (bucket, tag) = (&PAIRS[hash as usize >> 16], hash << 16 | PRESENT);
-        let mut cell = bucket[0].load(Relaxed);
-        if cell ^ tag >= PRESENT {
-            cell = Self::find_or_store(bucket, tag, (!are_wide).then_some(first), second);
+    pub(super) fn hash(first: char, second: char) -> u32 {
+        let unit = |character: char| u32::from(character).min(ASTRAL);
+        // Ideographs are too many to pair.
+        let first = if is_wide(first) & is_wide(second) { IGNORED } else { unit(first) };
+        (first << 16 | unit(second)).wrapping_mul(MULTIPLIER).rotate_left(16)
+    }
+
+    #[inline(always)]
+    pub(super) fn of(hash: u32) -> Self {
+        let mut cell = PAIRS[usize::from(hash as u16)][0].load(Relaxed);
+        if !holds(cell, hash) {
+            cell = Self::find_or_store(hash);
         }
         Self { surprise: cell as i8, lure: (cell >> 7) as i8 >> 1 }
     }
 
     #[cold]
-    fn find_or_store(bucket: &[AtomicU32; 2], tag: u32, first: Option<char>, second: char) -> u32 {
+    fn find_or_store(hash: u32) -> u32 {
+        let bucket = &PAIRS[usize::from(hash as u16)];
         let mut cell = bucket[1].load(Relaxed);
-        if cell ^ tag >= PRESENT {
-            let Self { surprise, lure } = Self::price(first, second);
-            cell = tag | u32::from(u16::from_le_bytes([surprise as u8, lure as u8]));
+        if !holds(cell, hash) {
+            let units = hash.rotate_right(16).wrapping_mul(INVERSE);
+            let [first, second] = [units >> 16, units & 0xFFFF].map(|unit| match unit {
+                ..0x20 | 0x7F => Some(' '),
+                ASTRAL => Some('😀'),
+                _ => char::from_u32(unit),
+            });
+            let Self { surprise, lure } = Self::price(first, second.unwrap_or(' '));
+            cell = hash & !0xFFFF
+                | PRESENT
+                | u32::from(u16::from_le_bytes([surprise as u8, lure as u8]));
             bucket[usize::from(bucket[0].load(Relaxed) != 0)].store(cell, Relaxed);
         }
         cell
     }
 
     fn price(first: Option<char>, second: char) -> Self {
-        let characters = first.into_iter().chain([second]);
-        let pair: String =
-            characters.map(|it| if it.is_ascii_control() { ' ' } else { it }).collect();
-        if pair.is_ascii() {
-            return Self { surprise: 0, lure: 0 };
-        }
+        let pair: String = first.into_iter().chain([second]).collect();
         if pair.contains(['\u{200E}', '\u{200F}']) {
             // Right-to-left text has these marks of direction wherever it meets the Latin script.
             return Self { surprise: 0, lure: NOT_WESTERN };
@@ -82,13 +98,13 @@ impl Pair {
     }
 }
 
+#[inline(always)]
+fn holds(cell: u32, hash: u32) -> bool {
+    cell ^ (hash | PRESENT) < PRESENT
+}
+
 /// The bits that `second` may cost. Each is some way above the mean for good text.
 fn allowance(first: Option<char>, second: char) -> i32 {
-    let is_acronym_beside_wide = |one: char, other: char| {
-        is_wide(one) && (other.is_ascii_uppercase() || other.is_ascii_digit())
-    };
-    let is_border = first
-        .is_some_and(|it| is_acronym_beside_wide(it, second) || is_acronym_beside_wide(second, it));
     let usual =
         match (first.filter(|&it| shape::is_letter(it)), record(second).kind()) {
             (_, Kind::Wide) if second >= '\u{AC00}' => 14,
@@ -100,7 +116,44 @@ fn allowance(first: Option<char>, second: char) -> i32 {
             (_, kind) if !kind.is_letter() && second.is_ascii() => 8,
             _ => 9,
         };
-    usual + if is_border { 6 } else { 0 }
+    usual + first.map_or(0, |first| leeway(first, second))
+}
+
+/// More bits for pairs that good text has, but that are costly without what comes before them.
+fn leeway(first: char, second: char) -> i32 {
+    let (one, other) = (record(first), record(second));
+    let (least, greatest) = (first.min(second), first.max(second));
+    match (one.kind(), other.kind()) {
+        // Chinese and Japanese put no space around a Latin word or a number.
+        _ if is_wide(greatest) => match least {
+            'A'..='Z' | '0'..='9' => 6,
+            'a'..='z' if !stands_for_accent(greatest) => 6,
+            _ => 0,
+        },
+        // A word in capitals pays for them once.
+        (Kind::Upper, Kind::Upper) if !least.is_ascii() && one.script() == other.script() => 1,
+        // Arabic and Hebrew may be written with their vowels.
+        (Kind::Mark, Kind::Mark | Kind::Caseless) | (Kind::Caseless, Kind::Mark)
+            if least >= '\u{590}' && greatest < '\u{700}' =>
+        {
+            6
+        }
+        _ => 0,
+    }
+}
+
+/// Whether a Chinese, Japanese or Korean reader makes `character` from the UTF-8 of a Latin letter
+/// or sign, as in `beh枚ver`.
+fn stands_for_accent(character: char) -> bool {
+    static MISREAD: LazyLock<String> = LazyLock::new(|| {
+        let letters =
+            ('\u{A0}'..='\u{17F}').chain("ȘșȚțạệ\u{300}\u{301}".chars()).map(|it| [it, ' ']);
+        // An apostrophe's third byte takes the next letter with it.
+        let latin: String = letters.chain(('a'..='z').map(|it| ['’', it])).flatten().collect();
+        let readers = &READERS[SINGLE_BYTE_READERS..];
+        readers.iter().map(|(reader, _)| reader.decode(latin.as_bytes())).collect()
+    });
+    MISREAD.contains(character)
 }
 
 fn lure(pair: &str) -> i8 {
@@ -129,6 +182,7 @@ fn starts_utf8(first: char, second: char) -> bool {
     !are_frames && bytes.iter().any(|it| matches!(it, [0xC2..=0xD1 | 0xE2, 0x80..=0xBF]))
 }
 
+/// Whether `character` is Chinese, Japanese or Korean, or their punctuation.
 #[inline(always)]
 fn is_wide(character: char) -> bool {
     ('\u{3000}'..='\u{D7A3}').contains(&character)

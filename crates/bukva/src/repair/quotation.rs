@@ -2,6 +2,7 @@
 //!
 //! The model cannot: both read better mended. What differs is how the line presents it.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::markup::{CITATION, FILLER};
@@ -38,7 +39,7 @@ const TOPIC: [&str; 22] = [
 ];
 
 pub(super) fn is_quote(character: char) -> bool {
-    "\"'`«»‹›“”„‘’‚「」『』".contains(character) || character == CITATION
+    matches!(character, '"' | '\'' | '`' | '«' | '»' | '‹' | '›' | '‘'..='‚' | '“'..='„' | '「'..='』' | CITATION)
 }
 
 /// Whether the garbled words of `line`, which start at `first`, might all be examples: the first
@@ -51,21 +52,25 @@ pub(super) fn may_be_examples(line: &str, first: usize) -> bool {
     let is_apostrophe =
         before.strip_suffix('\'').is_some_and(|it| it.ends_with(char::is_alphabetic));
     let starts_quoted = before.ends_with(is_quote) && !is_apostrophe;
-
+    if !starts_alone && !starts_quoted {
+        return false;
+    }
     let to_last = rest.trim_end_matches(|it: char| it.is_ascii());
     let ends_alone =
         to_last.chars().rev().take(4).any(|it| it == ' ') || to_last.chars().nth(3).is_none();
     let ends_quoted = to_last.ends_with(is_quote) || rest[to_last.len()..].contains(is_quote);
-    (starts_alone || starts_quoted) && (ends_alone || ends_quoted)
+    ends_alone || ends_quoted
 }
 
 /// Removes the changes that would spoil examples.
 pub(super) fn spare_examples(line: &str, plan: &mut Plan) {
     let phrases: Vec<&[Change]> =
         plan.changes.chunk_by(|left, right| are_one_phrase(line, left, right)).collect();
-    let lowercase = line.to_lowercase();
-    let is_on_topic = TOPIC.iter().any(|part| lowercase.contains(part));
-    let is_example = |phrase: &&[Change]| is_example(line, phrase, plan.is_whole, is_on_topic);
+    let is_on_topic = LazyCell::new(|| {
+        let lowercase = line.to_lowercase();
+        TOPIC.iter().any(|part| lowercase.contains(part))
+    });
+    let is_example = |phrase: &&[Change]| is_example(line, phrase, plan.is_whole, || *is_on_topic);
     if plan.is_whole {
         if phrases.iter().all(is_example) {
             plan.changes.clear();
@@ -88,7 +93,12 @@ fn are_one_phrase(line: &str, left: &Change, right: &Change) -> bool {
 }
 
 /// `is_whole` says that nothing in the line proves it to have been read rightly.
-fn is_example(line: &str, phrase: &[Change], is_whole: bool, is_on_topic: bool) -> bool {
+fn is_example(
+    line: &str,
+    phrase: &[Change],
+    is_whole: bool,
+    is_on_topic: impl Fn() -> bool,
+) -> bool {
     let span = without_punctuation(line, phrase[0].span.start..phrase[phrase.len() - 1].span.end);
     let (before, after) = (&line[..span.start], &line[span.end..]);
     let meant = |change: &Change| change.text.trim_matches(is_punctuation_around).to_owned();
@@ -104,17 +114,19 @@ fn is_example(line: &str, phrase: &[Change], is_whole: bool, is_on_topic: bool) 
     }
     let opening = quote_around(before, after);
     if !is_whole {
-        return opening.is_some() || is_on_topic;
+        return opening.is_some() || is_on_topic();
     }
     let is_word = |word: &&str| !word.is_empty() && word.bytes().all(|it| it.is_ascii_alphabetic());
-    let is_prose = line.split(' ').filter(is_word).count() >= 3;
+    let is_prose = line.split(' ').filter(is_word).nth(2).is_some();
     let are_characters = phrase.iter().all(|change| meant(change).chars().nth(1).is_none());
     is_prose
         && match opening {
             Some('`' | CITATION) => true,
-            Some(_) => are_characters || is_on_topic,
+            Some(_) => are_characters || is_on_topic(),
             None => {
-                are_characters && is_on_topic && !(phrase.len() == 1 && is_word_or_dash(&phrase[0]))
+                are_characters
+                    && !(phrase.len() == 1 && is_word_or_dash(&phrase[0]))
+                    && is_on_topic()
             }
         }
 }

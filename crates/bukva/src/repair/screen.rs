@@ -1,9 +1,11 @@
-//! Passes most good lines at a glance, and says how odd the others are.
+//! Passes most good lines at a glance, and says how odd the others are, and where.
 
-use std::mem;
+use std::ops::ControlFlow::{Break, Continue};
+use std::ops::Range;
 
 use super::pairs::Pair;
-use crate::simd::Characters;
+use super::words::{non_ascii_words, whole_words};
+use crate::simd::fold_pairs;
 
 /// The bits of surprise, in one stretch, that make a line odd or bizarre.
 const ODD: i32 = 12;
@@ -22,65 +24,68 @@ pub(super) enum Look {
 }
 
 pub(super) fn look(text: &str) -> Look {
-    let (mut tally, mut batch) = (Tally::default(), Characters::new());
-    let (mut rest, mut last) = (text, ' ');
-    while let Some(start) = first_non_ascii(rest.as_bytes()) {
-        if start > 0 {
-            tally.add(last, rest.as_bytes()[0].into());
-            (last, rest) = (rest.as_bytes()[start - 1].into(), &rest[start..]);
-        }
-        let ahead = rest.as_bytes().first_chunk().map_or(0, |&bytes| u64::from_le_bytes(bytes));
-        // Dense text goes faster in batches, but garbled text shows itself in its first few bytes.
-        if (ahead & HIGH_BITS).count_ones() >= 6 && rest.len() + 8 < text.len() {
-            for &next in batch.take(&mut rest) {
-                tally.add(mem::replace(&mut last, next), next);
-            }
-        } else {
-            let mut characters = rest.chars();
-            let next = characters.next().unwrap_or(' ');
-            tally.add(mem::replace(&mut last, next), next);
-            rest = characters.as_str();
-        }
-        if tally.worst >= BIZARRE {
-            return Look::Bizarre;
-        }
-    }
-    tally.add(last, rest.chars().next().unwrap_or(' '));
-    match tally {
-        Tally { worst, .. } if worst >= BIZARRE => Look::Bizarre,
-        Tally { worst, .. } if worst >= ODD => Look::Odd,
-        Tally { lure, .. } if lure > 0 => Look::Ambiguous,
+    // The surprise of the worst stretch that ends here, that of the worst of all, and the lure.
+    let [_, worst, lure] = fold_pairs(
+        text,
+        Pair::hash,
+        [0; 3],
+        #[inline(always)]
+        |[surprise, worst, lure], _, hash| {
+            let pair = Pair::of(hash);
+            let surprise = (surprise + i32::from(pair.surprise)).max(0);
+            let state = [surprise, worst.max(surprise), lure + i32::from(pair.lure)];
+            if surprise < BIZARRE { Continue(state) } else { Break(state) }
+        },
+    );
+    match worst {
+        BIZARRE.. => Look::Bizarre,
+        ODD.. => Look::Odd,
+        _ if lure > 0 => Look::Ambiguous,
         _ => Look::Good,
     }
 }
 
-#[derive(Default)]
-struct Tally {
-    /// The surprise of the worst stretch that ends here, and of the worst of all.
-    surprise: i32,
-    worst: i32,
-    lure: i32,
-}
-
-impl Tally {
-    #[inline(always)]
-    fn add(&mut self, first: char, second: char) {
-        let pair = Pair::of(first, second);
-        self.surprise = (self.surprise + i32::from(pair.surprise)).max(0);
-        self.worst = self.worst.max(self.surprise);
-        self.lure += i32::from(pair.lure);
+/// The words of `line` that have a part in its odd stretches. Where the script has no spaces, they
+/// are cut short a few characters from the stretch.
+pub(super) fn suspects(line: &str) -> Vec<Range<usize>> {
+    const MARGIN: usize = 4;
+    let is_wide = |&(_, character): &(usize, char)| character >= '\u{2E80}';
+    let mut suspects: Vec<Range<usize>> = Vec::new();
+    for stretch in odd_stretches(line) {
+        let Range { start, end } = whole_words(line, stretch.clone());
+        let before = line[start..stretch.start].char_indices().rev().filter(is_wide).nth(MARGIN);
+        let after = line[stretch.end..end].char_indices().filter(is_wide).nth(MARGIN);
+        let start = before.map_or(start, |(at, wide)| start + at + wide.len_utf8());
+        let end = after.map_or(end, |(at, _)| stretch.end + at);
+        let start = suspects.pop_if(|last| last.end > start).map_or(start, |last| last.start);
+        let words = non_ascii_words(&line[start..end]);
+        suspects.extend(words.map(|word| start + word.start..start + word.end));
     }
+    suspects
 }
 
-const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
-
-/// For the short gaps between accented letters, where a vector kernel's set-up would not pay.
-#[inline]
-pub(super) fn first_non_ascii(bytes: &[u8]) -> Option<usize> {
-    let (words, tail) = bytes.as_chunks::<8>();
-    let in_words = words.iter().enumerate().find_map(|(index, &word)| {
-        let high = u64::from_le_bytes(word) & HIGH_BITS;
-        (high != 0).then(|| 8 * index + high.trailing_zeros() as usize / 8)
+/// The stretches that make `text` odd, in order. Each ends where its surprise is greatest.
+fn odd_stretches(text: &str) -> Vec<Range<usize>> {
+    // These count characters, and run from the first pair's first to the last pair's first.
+    let mut stretches: Vec<Range<usize>> = Vec::new();
+    fold_pairs(text, Pair::hash, (0, 0, 0), |(start, surprise, peak), second, hash| {
+        let (start, peak) =
+            if surprise == 0 { (second.saturating_sub(1), ODD - 1) } else { (start, peak) };
+        let surprise = (surprise + i32::from(Pair::of(hash).surprise)).max(0);
+        if surprise > peak {
+            stretches.pop_if(|last| last.start == start);
+            stretches.push(start..second.max(1));
+        }
+        Continue((start, surprise, peak.max(surprise)))
     });
-    in_words.or_else(|| Some(8 * words.len() + tail.iter().position(|byte| !byte.is_ascii())?))
+
+    let (mut rest, mut passed) = (text.chars(), 0);
+    let mut offset = |index: usize| {
+        if index > passed {
+            rest.nth(index - passed - 1);
+            passed = index;
+        }
+        text.len() - rest.as_str().len()
+    };
+    stretches.into_iter().map(|stretch| offset(stretch.start)..offset(stretch.end)).collect()
 }

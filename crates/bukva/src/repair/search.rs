@@ -14,11 +14,11 @@ use crate::Encoding;
 
 /// Between these, text was often recoded several times over: each gateway "fixed" it again.
 /// Undoing one such misreading gives nothing more readable, so the search must look further.
-const RECODINGS: [[Encoding; 2]; 4] = [
-    [Encoding::KOI8_R, Encoding::WINDOWS_1251],
-    [Encoding::WINDOWS_1251, Encoding::KOI8_R],
-    [Encoding::IBM866, Encoding::WINDOWS_1251],
-    [Encoding::WINDOWS_1251, Encoding::IBM866],
+const RECODINGS: [Hypothesis; 4] = [
+    Hypothesis { written_in: Encoding::KOI8_R, reader: Reader::WINDOWS_1251 },
+    Hypothesis { written_in: Encoding::WINDOWS_1251, reader: Reader::KOI8_R },
+    Hypothesis { written_in: Encoding::IBM866, reader: Reader::WINDOWS_1251 },
+    Hypothesis { written_in: Encoding::WINDOWS_1251, reader: Reader::IBM866 },
 ];
 
 /// What each such blind step must earn.
@@ -29,15 +29,23 @@ const PER_BYTE: i32 = bits(1) / 2;
 /// How odd its words must be for a line to be searched: among themselves, and in their context.
 const ODD_ALONE: i32 = bits(4);
 const ODD_IN_CONTEXT: i32 = bits(10);
-/// Words this odd are no false alarm.
+/// Suspects that are longer than this many bytes are no false alarm.
+const MOST_SUSPECT: usize = 200;
+/// Nor are suspects this odd, if they are much of the line: it may need blind steps.
 const ALARMING: i32 = bits(40);
+/// How many hypotheses are tried on the suspects, and what one must save there.
+const MOST_TRIED: usize = 6;
+const PROMISING: i32 = bits(5);
+/// A legacy hypothesis that would spoil the line's sound words can only mend a span among them,
+/// and that takes more proof. This much more is asked for each such character, up to a limit.
+const PER_SPOILED: i32 = bits(1) / 4;
+const MOST_FOR_SPOILED: i32 = bits(25);
 
 #[derive(Default)]
 pub(super) struct Search {
     words: Words,
     shortlist: Shortlist,
     scales: Scales,
-    bytes: Vec<u8>,
 }
 
 impl Search {
@@ -63,9 +71,9 @@ impl Search {
         if is_unexplained && is_pervasive && plan.as_ref().is_none_or(|it| !it.hypothesis.is_utf8())
         {
             let cost = self.words.total.best().1;
-            let chains = RECODINGS.iter().flat_map(|&pair| [(pair, 1), (pair, 2)]);
-            let chains =
-                chains.filter_map(|(pair, times)| self.blind_steps(line, cost, pair, times));
+            let chains = RECODINGS.iter().flat_map(|&it| [(it, 1), (it, 2)]);
+            let chains = chains
+                .filter_map(|(recoding, times)| self.blind_steps(line, cost, recoding, times));
             if let Some((_, plans)) = chains.filter(|it| it.0 > explained).max_by_key(|it| it.0) {
                 return plans;
             }
@@ -76,13 +84,33 @@ impl Search {
     /// Most odd lines have just a name or a rare word. If a look at those words alone finds no
     /// better reading, the rest of the line need not be priced.
     fn is_false_alarm(&mut self, line: &str) -> bool {
-        let is_odd = |span: &Range<usize>| screen::look(&line[span.clone()]) > Look::Good;
-        let excess = self.words.read(line, non_ascii_words(line).filter(is_odd));
-        if self.words.words.is_empty() || excess > ALARMING {
+        let suspects = screen::suspects(line);
+        let length: usize = suspects.iter().map(Range::len).sum();
+        if length > MOST_SUSPECT {
             return false;
         }
-        self.shortlist.draw_up(line, &self.words.words);
-        !self.shortlist.hypotheses.iter().any(|&it| self.scales.could_gain(line, &self.words, it))
+        let excess = self.words.read(line, suspects.into_iter());
+        if excess < ODD_ALONE {
+            return true;
+        }
+        if excess > ALARMING && 3 * length >= line.len() {
+            return false;
+        }
+        let suspects = &self.words.words;
+        self.shortlist.draw_up(line, suspects);
+        !self.shortlist.hypotheses.iter().take(MOST_TRIED).any(|&hypothesis| {
+            let changed = |text: &str| {
+                text.chars().filter(|&it| !it.is_ascii() && !hypothesis.keeps(it)).count() as i32
+            };
+            let spoiled = || {
+                changed(line)
+                    - suspects.iter().map(|it| changed(&line[it.span.clone()])).sum::<i32>()
+            };
+            let margin = self.scales.promise(line, suspects, hypothesis) - PROMISING;
+            margin > 0
+                && (hypothesis.is_utf8()
+                    || margin > (PER_SPOILED * spoiled()).min(MOST_FOR_SPOILED))
+        })
     }
 
     /// For the line whose words have been read.
@@ -103,16 +131,18 @@ impl Search {
         &mut self,
         line: &str,
         cost: i32,
-        [written_in, read_as]: [Encoding; 2],
+        hypothesis: Hypothesis,
         times: i32,
     ) -> Option<(i32, Vec<Plan>)> {
-        let hypothesis = Hypothesis { written_in, reader: Reader::of(read_as) };
         let (mut text, mut plans) = (line.to_owned(), Vec::new());
         for _ in 0..times {
-            let plan = shortcut::undo_whole(&text, hypothesis, &mut self.bytes)?;
+            let plan = shortcut::undo_whole(&text, hypothesis)?;
             text = steps::apply(&text, &plan, &mut Vec::new());
             plans.push(plan);
         }
+        // The screen is far cheaper than the search, and turns nearly every chain away.
+        let mut endings = RECODINGS.iter().filter_map(|&last| shortcut::undo_whole(&text, last));
+        endings.find(|plan| plan.look() == Look::Good)?;
         self.words.read(&text, non_ascii_words(&text));
         let last = self.single_step(&text, None).filter(|it| it.is_whole)?;
         let gain = cost - self.words.total.best().1 + last.gain - BLIND_STEP * times;

@@ -119,8 +119,10 @@ pub(super) fn is_inventory(words: &[&str]) -> bool {
     let is_listed = |index: usize| {
         words[index].chars().count() == 1 || is_national(&folded[index]) || is_shown_twice(index)
     };
-    let are_few_signs =
-        characters().count() <= 10 && characters().all(|it| !is_letter(it) || "µπΩƒ".contains(it));
+    // Box drawing whose lines do not meet is seldom shown for its own sake.
+    let are_few_signs = characters().count() <= 10
+        && characters().all(|it| !is_letter(it) || "µπΩƒ".contains(it))
+        && words.iter().map(|word| broken_frames(word)).sum::<usize>() < 2;
     is_ordered || are_few_signs || (0..words.len()).all(is_listed)
 }
 

@@ -2,14 +2,14 @@
 //!
 //! Most garbled text is whole lines of UTF-8, or has the same damage as the line before.
 
+use std::ops::Range;
+
 use super::charset::{Reader, SINGLE_BYTE, SINGLE_BYTE_READERS};
-use super::screen::{self, Look};
+use super::screen::Look;
 use super::undo::Hypothesis;
 use super::weigh::{Change, Plan};
-use super::words::{is_separator, non_ascii_words};
+use super::words::{first_non_ascii, non_ascii_runs, non_ascii_words};
 use super::{quotation, shape};
-use crate::Encoding;
-use crate::simd::Characters;
 
 /// This many characters do not form valid UTF-8 by chance.
 const CONVINCING: usize = 4;
@@ -17,65 +17,109 @@ const CONVINCING: usize = 4;
 const LONG: usize = 300;
 
 /// A plan for the line if its damage is obvious, and the look of the result.
-pub(super) fn plan(
-    line: &str,
-    look: Look,
-    habit: Option<Hypothesis>,
-    bytes: &mut Vec<u8>,
-) -> Option<(Plan, Look)> {
-    if look < if habit.is_some_and(Hypothesis::is_utf8) { Look::Odd } else { Look::Bizarre } {
+pub(super) fn plan(line: &str, look: Look, habit: Option<Hypothesis>) -> Option<(Plan, Look)> {
+    if look < Look::Odd {
         return None;
     }
-    let first = screen::first_non_ascii(line.as_bytes())?;
-    let could_be_meant = || {
-        quotation::may_be_examples(line, first)
-            || non_ascii_words(line).take(2).all(|word| shape::is_tidy(&line[word]))
-    };
-    if habit.is_none() && could_be_meant() {
-        return None;
-    }
-    // Only a reader that has a lead byte for the first character need be tried.
-    let leads = SINGLE_BYTE.bytes(line[first..].chars().next()?);
-    let readers = (0..SINGLE_BYTE_READERS).filter(|&reader| (0xC2..=0xF4).contains(&leads[reader]));
-    let utf8 = |reader| Hypothesis { written_in: Encoding::UTF_8, reader: Reader(reader) };
-    let plan =
-        habit.into_iter().chain(readers.map(utf8)).find_map(|it| undo_whole(line, it, bytes))?;
-    let is_expected = Some(plan.hypothesis) == habit;
-    let look = plan.changes.iter().map(|change| screen::look(&change.text)).max()?;
-    let is_plain = plan.hypothesis.reader.encoding() == Encoding::WINDOWS_1252
-        && look < Look::Odd
-        && !has_c1_control(line);
-    if !is_expected
-        && !is_plain
-        && rivals(line, plan.hypothesis.reader)
-            .any(|it| undo_whole(line, utf8(it), bytes).is_some())
-    {
-        return None;
-    }
-    let decoded =
-        || plan.changes.iter().flat_map(|change| change.text.bytes()).filter(|&byte| byte >= 0xC0);
-    let is_certain = if plan.hypothesis.is_utf8() && plan.hypothesis.reader.is_single_byte() {
-        let is_usual = is_expected || plan.hypothesis.reader.encoding() == Encoding::WINDOWS_1252;
-        look < Look::Odd && is_usual
-            || decoded().nth(CONVINCING - 1).is_some() && (is_usual || look < Look::Odd)
-    } else {
-        look == Look::Good
-            || look < Look::Bizarre && line.len() >= LONG
-            || plan.hypothesis.is_utf8()
-    };
-    is_certain.then_some((plan, look))
+    habit.and_then(|habit| as_before(line, look, habit)).or_else(|| as_utf8(line, look))
 }
 
-/// Whether `line` has one of the controls that the ISO code pages give and windows-1252 mostly does not.
-fn has_c1_control(line: &str) -> bool {
+/// For a line with the same damage as the last.
+fn as_before(line: &str, look: Look, habit: Hypothesis) -> Option<(Plan, Look)> {
+    if look < Look::Bizarre && !habit.is_utf8() {
+        return None;
+    }
+    let plan = undo_whole(line, habit)?;
+    let new_look = plan.look();
+    let is_certain = if habit.is_utf8() {
+        new_look < Look::Odd || is_convincing(&plan) || !habit.reader.is_single_byte()
+    } else {
+        new_look == Look::Good || new_look < Look::Bizarre && line.len() >= LONG
+    };
+    is_certain.then_some((plan, new_look))
+}
+
+/// For a line that is all UTF-8, read in a single-byte encoding.
+fn as_utf8(line: &str, look: Look) -> Option<(Plan, Look)> {
+    // Only a reader that has a lead byte for the first character need be tried.
+    let first = first_non_ascii(line)?;
+    let leads = SINGLE_BYTE.bytes(line[first..].chars().next()?);
+    let readers = (0..SINGLE_BYTE_READERS).filter(|&reader| (0xC2..=0xF4).contains(&leads[reader]));
+    let (body, mut plan) = readers.map(Reader).find_map(|reader| {
+        let body = without_torn_end(line, reader);
+        Some((body, undo_whole(body, Hypothesis::utf8(reader))?))
+    })?;
+
+    let (reader, new_look) = (plan.hypothesis.reader, plan.look());
+    let is_usual = reader == Reader::WINDOWS_1252;
+    let is_typical = is_usual && new_look < Look::Odd;
+    let is_tidy = || non_ascii_words(body).all(|word| shape::is_tidy(&body[word]));
+    let is_certain = if is_convincing(&plan) {
+        is_typical || (is_usual || new_look < Look::Odd) && look == Look::Bizarre && !is_tidy()
+    } else {
+        is_typical
+            && body == line
+            && (!is_tidy() || non_ascii_words(line).any(|word| is_telltale(&line[word])))
+    };
+    let has_rival =
+        || rivals(body, reader).any(|it| undo_whole(body, Hypothesis::utf8(it)).is_some());
+    if !is_certain || (!is_typical || suggests_iso_8859(body)) && has_rival() {
+        return None;
+    }
+    if quotation::may_be_examples(line, first) {
+        let mut by_word = undo(body, non_ascii_words(body), plan.hypothesis)?;
+        quotation::spare_examples(body, &mut by_word);
+        by_word.changes.first()?;
+    }
+    if let Some(last) =
+        plan.changes.last_mut().filter(|last| body != line && last.span.end == body.len())
+    {
+        let remains = line[body.len()..].trim_end_matches(['\r', '\n']);
+        last.text.push_str(remains);
+        (last.span.end, last.lost) = (last.span.end + remains.len(), 1);
+    }
+    Some((plan, new_look))
+}
+
+/// Whether a word that is UTF-8 read as windows-1252 has something that nobody types, however tidy
+/// it is: the start of a no-break space, a dash or a quote, or an `Ã` that cannot be the end of a
+/// Portuguese word.
+fn is_telltale(word: &str) -> bool {
+    word.contains('Â') || word.contains("â€") || word.starts_with('Ã') || word.contains("Ãœ")
+}
+
+fn is_convincing(plan: &Plan) -> bool {
+    let characters = plan.changes.iter().flat_map(|change| change.text.bytes());
+    characters.filter(|&byte| byte >= 0xC0).nth(CONVINCING - 1).is_some()
+}
+
+/// `line`, less the start of a character of UTF-8 at its end. A limit in bytes leaves those.
+fn without_torn_end(line: &str, reader: Reader) -> &str {
+    let inverse = reader.inverse();
+    let last = line.trim_end_matches(['\r', '\n']).char_indices().rev().take(3);
+    let bytes = (1..).zip(last.map(|(at, character)| (at, inverse(character) as u8)));
+    match bytes.into_iter().find(|(_, (_, byte))| !matches!(byte, 0x80..=0xBF)) {
+        Some((present, (at, lead @ 0xC2..=0xF4))) if present < lead.leading_ones() => &line[..at],
+        _ => line,
+    }
+}
+
+/// Whether `line` has both a control that windows-1252 does not give and a character that
+/// ISO-8859-1 lacks, so that another part of ISO 8859 may be its reader.
+fn suggests_iso_8859(line: &str) -> bool {
     let bytes = line.as_bytes();
-    memchr::memchr_iter(0xC2, bytes).any(|at| {
-        bytes[at + 1] < 0xA0 && !matches!(bytes[at + 1], 0x81 | 0x8D | 0x8F | 0x90 | 0x9D)
-    })
+    let is_control = |(&lead, &trail): (&u8, &u8)| {
+        // These five are the ones that windows-1252 gives.
+        let is_shared = (trail == 0x81) | (trail | 0x10 == 0x9D) | (trail.wrapping_sub(0x8F) < 2);
+        u8::from(lead == 0xC2) & u8::from(trail < 0xA0) & u8::from(!is_shared)
+    };
+    // Without an early exit, compilers test many bytes at once.
+    bytes.iter().fold(0, |most, &byte| byte.max(most)) > 0xC3
+        && bytes.iter().zip(&bytes[1..]).fold(0, |any, pair| any | is_control(pair)) != 0
 }
 
 /// The readers that have every character of `line` and start alike, but then give other bytes.
-fn rivals(line: &str, reader: Reader) -> impl Iterator<Item = usize> {
+fn rivals(line: &str, reader: Reader) -> impl Iterator<Item = Reader> {
     let table = &*SINGLE_BYTE;
     let mut rows = line.chars().filter(|it| !it.is_ascii()).map(|it| table.bytes(it)).peekable();
     let first = rows.peek().copied().unwrap_or(&[0; 32]);
@@ -86,52 +130,33 @@ fn rivals(line: &str, reader: Reader) -> impl Iterator<Item = usize> {
             differs[other] |= bytes[other] ^ bytes[reader.0];
         }
     }
-    (0..SINGLE_BYTE_READERS).filter(move |&other| fits[other] != 0 && differs[other] != 0)
+    (0..SINGLE_BYTE_READERS)
+        .filter(move |&other| fits[other] != 0 && differs[other] != 0)
+        .map(Reader)
 }
 
 /// Undoes the misreading in all of `line`, if every character allows it.
-pub(super) fn undo_whole(line: &str, hypothesis: Hypothesis, bytes: &mut Vec<u8>) -> Option<Plan> {
-    let (inverse, source) = (hypothesis.reader.inverse(), line.as_bytes());
-    let (mut changes, mut end, mut batch) = (Vec::new(), 0, Characters::new());
-    while let Some(offset) = screen::first_non_ascii(&source[end..]) {
-        let inside = end + offset;
-        let start =
-            source[..inside].iter().rposition(|&byte| is_separator(byte)).map_or(0, |at| at + 1);
-        let control = inside + first_control(&source[inside..]);
-        let last = inside + source[inside..control].iter().rposition(|byte| !byte.is_ascii())?;
-        end = last + source[last..].iter().take_while(|&&byte| !is_separator(byte)).count();
+pub(super) fn undo_whole(line: &str, hypothesis: Hypothesis) -> Option<Plan> {
+    undo(line, non_ascii_runs(line), hypothesis)
+}
 
-        // No character has more bytes under a reader than in UTF-8.
-        bytes.resize(end - start + 1, 0);
-        let (mut rest, mut length, mut is_foreign) = (&line[start..end], 0, false);
-        while !rest.is_empty() && !is_foreign {
-            for &character in batch.take(&mut rest) {
-                let code = inverse(character);
-                is_foreign |= code == 0;
-                bytes[length..length + 2].copy_from_slice(&code.to_le_bytes());
-                length += 1 + usize::from(code > 0xFF);
-            }
-        }
-        if is_foreign {
-            return None;
-        }
+fn undo(
+    line: &str,
+    spans: impl Iterator<Item = Range<usize>>,
+    hypothesis: Hypothesis,
+) -> Option<Plan> {
+    let mut changes = Vec::new();
+    for span in spans {
+        let bytes = hypothesis.reader.unread(&line[span.clone()])?;
         let text = if hypothesis.is_utf8() {
-            simdutf8::basic::from_utf8(&bytes[..length]).ok()?.to_owned()
+            simdutf8::basic::from_utf8(&bytes).ok()?.to_owned()
         } else {
-            Some(hypothesis.written_in.decode_counting(&bytes[..length]))
-                .filter(|it| it.1 == 0)?
-                .0
-                .into_owned()
+            let (text, malformed) = hypothesis.written_in.decode_counting(&bytes);
+            (malformed == 0).then_some(text)?.into_owned()
         };
-        if text != line[start..end] {
-            changes.push(Change { span: start..end, text, lost: 0 });
+        if text != line[span.clone()] {
+            changes.push(Change { span, text, lost: 0 });
         }
     }
     (!changes.is_empty()).then_some(Plan { hypothesis, gain: 0, is_whole: true, changes })
-}
-
-fn first_control(bytes: &[u8]) -> usize {
-    let is_clear = |block: &&[u8; 16]| block.iter().fold(true, |all, &byte| all & (byte >= b' '));
-    let clear = 16 * bytes.as_chunks().0.iter().take_while(is_clear).count();
-    clear + bytes[clear..].iter().take_while(|&&byte| byte >= b' ').count()
 }

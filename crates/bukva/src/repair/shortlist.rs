@@ -10,7 +10,6 @@ use super::cost::bits;
 use super::undo::Hypothesis;
 use super::words::Word;
 use super::writers::{WRITERS, merits};
-use crate::Encoding;
 
 /// Odd words are taken until the sample has this many characters other than ASCII.
 const SAMPLE: usize = 32;
@@ -121,8 +120,7 @@ impl Shortlist {
 
         let in_utf8 = bytes_in_utf8(&self.bytes, reader);
         if in_utf8 > 0 {
-            let hypothesis = Hypothesis { written_in: Encoding::UTF_8, reader };
-            self.utf8.push((start + VALID_BYTE * in_utf8, hypothesis));
+            self.utf8.push((start + VALID_BYTE * in_utf8, Hypothesis::utf8(reader)));
         }
 
         // A word in the Latin script has few pairs to go by, so it is given more benefit of the doubt.
@@ -159,13 +157,9 @@ fn bytes_in_utf8(bytes: &[u8], reader: Reader) -> i32 {
     total as i32
 }
 
-fn single_byte_table(hypothesis: Hypothesis) -> Option<&'static [char; 256]> {
-    hypothesis.written_in.byte_table().filter(|_| hypothesis.reader.is_single_byte())
-}
-
 fn changes_nothing(hypothesis: Hypothesis, characters: &[char]) -> bool {
     let inverse = hypothesis.reader.inverse();
-    match single_byte_table(hypothesis) {
+    match hypothesis.byte_table() {
         Some(table) => {
             characters.iter().all(|&it| inverse(it) == 0 || table[usize::from(inverse(it))] == it)
         }
@@ -175,7 +169,7 @@ fn changes_nothing(hypothesis: Hypothesis, characters: &[char]) -> bool {
 
 /// A hash that is equal for hypotheses that make the same of every character.
 fn reading(hypothesis: Hypothesis, alphabet: &[char]) -> u64 {
-    let (inverse, table) = (hypothesis.reader.inverse(), single_byte_table(hypothesis));
+    let (inverse, table) = (hypothesis.reader.inverse(), hypothesis.byte_table());
     let start = if table.is_some() { u64::MAX } else { hypothesis.written_in.index() as u64 };
     alphabet.iter().fold(start, |hash, &character| {
         let code = inverse(character);

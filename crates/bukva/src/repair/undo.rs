@@ -17,12 +17,29 @@ pub(super) struct Hypothesis {
 }
 
 impl Hypothesis {
+    pub(super) fn utf8(reader: Reader) -> Self {
+        Self { written_in: Encoding::UTF_8, reader }
+    }
+
     pub(super) fn misreading(self) -> Misreading {
         Misreading { written_in: self.written_in, read_as: self.reader.encoding() }
     }
 
     pub(super) fn is_utf8(self) -> bool {
         self.written_in == Encoding::UTF_8
+    }
+
+    /// The meaning of each byte, if both encodings have one byte to a character.
+    pub(super) fn byte_table(self) -> Option<&'static [char; 256]> {
+        self.written_in.byte_table().filter(|_| self.reader.is_single_byte())
+    }
+
+    /// Whether both encodings have `character` at the same place.
+    pub(super) fn keeps(self, character: char) -> bool {
+        match self.byte_table() {
+            Some(table) => table[usize::from(self.reader.inverse()(character))] == character,
+            None => self.written_in == self.reader.encoding(),
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::burden::{Case, run_cost};
 use super::cost::{Cost, bits, usual_cost};
+use super::screen::{self, Look};
 use super::shape;
 use super::undo::{Hypothesis, Piece, Undoer};
 use super::words::{Word, Words};
@@ -21,6 +22,13 @@ pub(super) struct Plan {
     /// Whether the hypothesis accounts for everything in the line.
     pub is_whole: bool,
     pub changes: Vec<Change>,
+}
+
+impl Plan {
+    /// How the worst of the new text looks.
+    pub(super) fn look(&self) -> Look {
+        self.changes.iter().map(|change| screen::look(&change.text)).max().unwrap_or(Look::Good)
+    }
 }
 
 pub(super) struct Change {
@@ -54,7 +62,7 @@ impl Scales {
         hypothesis: Hypothesis,
         is_habit: bool,
     ) -> Option<Plan> {
-        let is_accounted = self.make_offers(line, words, hypothesis);
+        let is_accounted = self.make_offers(line, &words.words, hypothesis);
         if self.offers.is_empty() {
             return None;
         }
@@ -74,18 +82,18 @@ impl Scales {
         Some(Plan { hypothesis, gain, is_whole, changes })
     }
 
-    /// Whether undoing `hypothesis` makes any of `words` clearly cheaper.
-    pub(super) fn could_gain(&mut self, line: &str, words: &Words, hypothesis: Hypothesis) -> bool {
+    /// The bits that undoing `hypothesis` saves in those of `words` that it makes cheaper.
+    pub(super) fn promise(&mut self, line: &str, words: &[Word], hypothesis: Hypothesis) -> i32 {
         self.make_offers(line, words, hypothesis);
-        self.offers.iter().any(|offer| offer.old.least() - offer.new.least() > bits(5))
+        self.offers.iter().map(|offer| (offer.old.least() - offer.new.least()).max(0)).sum()
     }
 
     /// Returns whether the hypothesis accounts for every word.
-    fn make_offers(&mut self, line: &str, words: &Words, hypothesis: Hypothesis) -> bool {
+    fn make_offers(&mut self, line: &str, words: &[Word], hypothesis: Hypothesis) -> bool {
         self.undoer.clear();
         self.offers.clear();
         let (mut is_accounted, mut follows_intact) = (true, false);
-        for word in &words.words {
+        for word in words {
             let is_word_accounted = self.undoer.undo(line, word.span.clone(), hypothesis);
             is_accounted &= is_word_accounted;
             while let Some(piece) = self.undoer.pieces.pop_front() {

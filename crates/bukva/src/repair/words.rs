@@ -3,6 +3,10 @@
 use std::ops::Range;
 
 use super::cost::{Cost, usual_cost};
+use crate::simd::ascii_prefix;
+
+/// This many bytes of ASCII say enough about a line's language.
+const CONTEXT: usize = 150;
 
 /// A word that is not all ASCII.
 pub(super) struct Word {
@@ -32,14 +36,20 @@ impl Words {
         self.rate(line)
     }
 
-    /// Adds the other words. They never change, but they tell which language the line is in.
+    /// Adds some of the other words. They never change, but they tell which language the line is in.
     pub(super) fn read_context(&mut self, line: &str) -> i32 {
         let starts = [0].into_iter().chain(self.words.iter().map(|word| word.span.end));
         let ends = self.words.iter().map(|word| word.span.start).chain([line.len()]);
-        for (start, end) in starts.zip(ends) {
-            for text in line[start..end].split(|it| it < ' ').filter(|it| it.len() > 2) {
-                self.total = self.total + &Cost::in_place("", &(0..0), text);
+        let gaps = starts.zip(ends).flat_map(|(start, end)| line[start..end].split(|it| it < ' '));
+        let mut room = CONTEXT;
+        for gap in gaps.filter(|gap| gap.len() > 2) {
+            let is_last = gap.len() >= room;
+            let text = if is_last { &gap[..gap[..room].rfind(' ').unwrap_or(0)] } else { gap };
+            self.total = self.total + &Cost::in_place("", &(0..0), text);
+            if is_last {
+                break;
             }
+            room -= text.len();
         }
         self.rate(line)
     }
@@ -65,14 +75,50 @@ pub(super) fn is_separator(byte: u8) -> bool {
     matches!(byte, 0..=b' ' | b'"' | b'(' | b')' | b',' | b'/' | b':'..=b'>')
 }
 
+/// `span`, widened to the separators on either side of it.
+pub(super) fn whole_words(line: &str, span: Range<usize>) -> Range<usize> {
+    let (before, after) = (&line.as_bytes()[..span.start], &line.as_bytes()[span.end..]);
+    let in_word = |byte: &&u8| !is_separator(**byte);
+    span.start - before.iter().rev().take_while(in_word).count()
+        ..span.end + after.iter().take_while(in_word).count()
+}
+
+/// The words of `line` that are not all ASCII.
 pub(super) fn non_ascii_words(line: &str) -> impl Iterator<Item = Range<usize>> {
-    let bytes = line.as_bytes();
     let mut end = 0;
     std::iter::from_fn(move || {
-        let inside = end + super::screen::first_non_ascii(&bytes[end..])?;
-        let start =
-            bytes[..inside].iter().rposition(|&byte| is_separator(byte)).map_or(0, |at| at + 1);
-        end = inside + bytes[inside..].iter().take_while(|&&byte| !is_separator(byte)).count();
-        Some(start..end)
+        let inside = end + first_non_ascii(&line[end..])?;
+        let word = whole_words(line, inside..inside);
+        end = word.end;
+        Some(word)
     })
+}
+
+/// The same words, with those that no control character parts joined into one span.
+pub(super) fn non_ascii_runs(line: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let first = end + first_non_ascii(&line[end..])?;
+        let run = &line.as_bytes()[first..];
+        let run = &run[..first_control(run)];
+        let ascii_end =
+            16 * run.as_rchunks::<16>().1.iter().rev().take_while(|it| it.is_ascii()).count();
+        let last =
+            first + run[..run.len() - ascii_end].iter().rposition(|byte| !byte.is_ascii())?;
+        let run = whole_words(line, first..last + 1);
+        end = run.end;
+        Some(run)
+    })
+}
+
+pub(super) fn first_non_ascii(text: &str) -> Option<usize> {
+    Some(ascii_prefix(text.as_bytes())).filter(|&at| at < text.len())
+}
+
+/// The offset of the first control character, or the length.
+fn first_control(bytes: &[u8]) -> usize {
+    // Without an early exit inside a block, compilers test all of it at once.
+    let is_clear = |block: &&[u8; 16]| block.iter().fold(true, |all, &byte| all & (byte >= b' '));
+    let clear = 16 * bytes.as_chunks().0.iter().take_while(is_clear).count();
+    clear + bytes[clear..].iter().take_while(|&&byte| byte >= b' ').count()
 }

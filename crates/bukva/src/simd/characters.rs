@@ -4,7 +4,8 @@ use std::mem::MaybeUninit;
 
 use super::widen::{measure, widen};
 
-const BATCH: usize = 256;
+/// The most bytes, and so characters, in a batch.
+pub(super) const BATCH: usize = 256;
 
 /// Room for a batch of characters.
 pub(crate) struct Characters([MaybeUninit<u32>; BATCH]);

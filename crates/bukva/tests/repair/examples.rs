@@ -55,6 +55,22 @@ fn a_garbled_span_in_good_text_is_mended_alone() {
 }
 
 #[test]
+fn short_and_tidy_damage_is_mended_and_named() {
+    for (text, pair) in [
+        ("Örnek", (E::UTF_8, E::WINDOWS_1252)),
+        ("6.3.\u{A0}Plan", (E::UTF_8, E::WINDOWS_1252)),
+        ("Why won’t it play?", (E::UTF_8, E::SHIFT_JIS)),
+        ("Selectați metoda", (E::UTF_8, E::GBK)),
+        ("研究速度", (E::GBK, E::IBM437)),
+    ] {
+        let garbled = chain(text, &[pair]);
+        let repair = repair(&garbled);
+        assert_eq!(repair.text, text);
+        assert!(repair.steps[0].chain.iter().map(|it| it.written_in).eq([pair.0]), "{text}");
+    }
+}
+
+#[test]
 fn each_line_may_have_its_own_damage() {
     let pairs = [(E::UTF_8, E::IBM866), (E::KOI8_R, E::WINDOWS_1252), (E::IBM866, E::WINDOWS_1251)];
     let text: String =
@@ -85,6 +101,7 @@ fn lost_bytes_are_left_and_counted() {
             "СоÑ\u{FFFD}ед приехал из отпуÑ\u{FFFD}ка",
             2,
         ),
+        ("Ð”Ð¾Ð±Ñ€Ñ‹Ð¹ Ð´ÐµÐ½Ñ\r\n", "Добрый денÑ\r\n", 1),
         ("娆㈣繋鏉ュ埌涓\u{E15E}浗缃\u{FFFD}", "欢迎来到中国缃\u{FFFD}", 1),
     ] {
         let repair = repair(garbled);
