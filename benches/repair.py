@@ -43,6 +43,10 @@ READERS = sorted({*OTHERS, *(codec for _, _, codecs in SCRIPTS for codec in code
 LENGTHS = {"1-3": range(1, 4), "4-11": range(4, 12), "12+": range(12, 200)}
 SAMPLES_PER_PAIR = 8
 
+# At 100 MB, ftfy would take minutes.
+SIZES = {"100 B": 100, "10 KB": 10**4, "1 MB": 10**6}
+THAI = Path(__file__).with_name("thai.txt").read_text(encoding="utf-8").strip()
+
 MENDERS: list[Callable[[str], str]] = [lambda text: bukva.repair(text).text, ftfy.fix_encoding]
 
 
@@ -81,8 +85,8 @@ def cases(pool: list[str], writers: list[str], readers: list[str]) -> Iterator[t
     for writer in writers:
         for reader in readers:
             for text in choose(pool, k=count) if pool else []:
-                if garbled := misread(text, writer, reader):
-                    yield garbled, text
+                if damaged := misread(text, writer, reader):
+                    yield damaged, text
 
 
 def print_mended(_: argparse.Namespace) -> None:
@@ -123,14 +127,16 @@ def print_alarms(args: argparse.Namespace) -> None:
             print(f"    {line.strip()[:200]!a}")
 
 
+def garbled(texts: list[str]) -> list[str]:
+    return [misread(text, "utf-8", "cp1252") or text for text in texts]
+
+
+def run(mend: Callable[[str], str], texts: list[str]) -> Callable[[], object]:
+    # Slicing makes a new string, so that CPython's cached UTF-8 does not flatter bukva.
+    return lambda: [mend(text[1:]) for text in texts]
+
+
 def print_speed(args: argparse.Namespace) -> None:
-    def garbled(texts: list[str]) -> list[str]:
-        return [misread(text, "utf-8", "cp1252") or text for text in texts]
-
-    def run(mend: Callable[[str], str], texts: list[str]) -> Callable[[], object]:
-        # Slicing makes a new string, so that CPython's cached UTF-8 does not flatter bukva.
-        return lambda: [mend(text[1:]) for text in texts]
-
     columns = [
         f"{state} {unit}" for unit in ("pages", "paragraphs") for state in ("Good", "Garbled")
     ]
@@ -147,7 +153,34 @@ def print_speed(args: argparse.Namespace) -> None:
         print(f"| {locale} | {' | '.join(cells)} |", flush=True)
 
 
-TABLES = {"mended": print_mended, "alarms": print_alarms, "speed": print_speed}
+def print_sizes(args: argparse.Namespace) -> None:
+    russian = "\n".join(prose("ru-RU"))
+    kinds = {
+        "Dense Thai": THAI,
+        "Chinese, no markup": re.sub("[^\u3000-\uffff]", "", "".join(prose("zh-CN"))),
+        "One long script": f"<script>{russian}",
+        "A stray on each line": russian.replace("\n", " \ufffd\n"),
+    }
+    kinds |= {f"{name}, garbled": garbled([text])[0] for name, text in kinds.items()}
+    print(f"\n### The same by size\n\n| Input | {' | '.join(SIZES)} |")
+    print("| --- " * (1 + len(SIZES)) + "|")
+    for name, text in kinds.items():
+        data = (text * (1 + 10**6 // len(text))).encode()
+        cells = []
+        for size in SIZES.values():
+            cuts = range(0, max(size, 10**5), size)
+            texts = [" " + data[at : at + size].decode(errors="ignore") for at in cuts]
+            ours, theirs = race([run(mend, texts) for mend in MENDERS], args.millis / 1000)
+            cells.append(f"{theirs / ours:.1f}x")
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+TABLES = {
+    "mended": print_mended,
+    "alarms": print_alarms,
+    "speed": print_speed,
+    "sizes": print_sizes,
+}
 
 
 def main() -> None:

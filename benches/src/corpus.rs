@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bukva::Encoding;
+use bukva::charref::{self, unescape};
+use bukva::html::{Token, Tokenizer};
 use walkdir::WalkDir;
 
 /// Where the `debian-handbook` package puts its pages. `BUKVA_HANDBOOK` names another place.
@@ -73,6 +75,18 @@ impl Language {
         let paths = html_files(&Path::new(&root).join(self.locale))
             .context("install the debian-handbook package, or set BUKVA_HANDBOOK")?;
         paths.iter().map(|path| Ok(fs::read_to_string(path)?)).collect()
+    }
+
+    /// The text of each page, without its tags.
+    pub fn prose(self) -> Result<Vec<String>> {
+        let of_page = |page: &String| {
+            let text = Tokenizer::html(page.as_bytes()).filter_map(|token| match token {
+                Token::Text(span) => Some(unescape(&page[span], charref::Context::Text)),
+                _ => None,
+            });
+            text.collect()
+        };
+        Ok(self.texts()?.iter().map(of_page).collect())
     }
 
     /// The pages in `encoding`, declaring it.

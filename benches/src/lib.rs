@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use corpus::{HANDBOOK, Language, Pages, encode, handbook, repeat_to};
-pub use executable::command;
+pub use executable::{command, output_and_peak_memory};
 pub use race::{Race, Timing};
 pub use table::Table;
 

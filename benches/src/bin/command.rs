@@ -3,13 +3,12 @@
 //! It times the command that `BUKVA` names, or else builds one. Reading peak memory needs Linux.
 
 use std::fs;
-use std::io::Read;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use bukva::Encoding;
-use bukva_bench::{Language, Options, Table, repeat_to};
+use bukva_bench::{Language, Options, Table, output_and_peak_memory, repeat_to};
 
 /// A locale, an encoding, its name in iconv, and a size in megabytes. A page in one of the
 /// standard's encodings declares it; the others are named with `--encoding`.
@@ -93,19 +92,4 @@ fn iconv(from: &str, to: &str, path: &Path) -> Command {
 fn run(mut command: Command) {
     let status = command.stdout(Stdio::null()).status();
     assert!(status.is_ok_and(|status| status.success()), "{command:?} failed");
-}
-
-/// What `command` prints, and the most bytes that it had resident while it did.
-fn output_and_peak_memory(mut command: Command) -> Result<(Vec<u8>, u64)> {
-    let mut child = command.stdout(Stdio::piped()).spawn()?;
-    let mut pipe = child.stdout.take().context("no pipe")?;
-    let (mut output, mut peak) = (Vec::new(), None);
-    while pipe.by_ref().take(1 << 20).read_to_end(&mut output)? > 0 {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id()))?;
-        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-        peak =
-            peak.max(line.and_then(|line| line.trim_end_matches("kB").trim().parse::<u64>().ok()));
-    }
-    ensure!(child.wait()?.success(), "{command:?} failed");
-    Ok((output, 1024 * peak.context("the kernel reports no peak memory")?))
 }

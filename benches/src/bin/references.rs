@@ -3,7 +3,6 @@
 use anyhow::Result;
 use bukva::Encoding;
 use bukva::charref::{Context, Escaper, Style, escape, unescape};
-use bukva::html::{Token, Tokenizer};
 use bukva_bench::{Language, Options, Table};
 
 /// A row's name and inputs.
@@ -98,16 +97,8 @@ fn bytes(texts: &[String]) -> usize {
     texts.iter().map(String::len).sum()
 }
 
-/// The text of each page, without its tags.
 fn prose(locale: &str) -> Result<Vec<String>> {
-    let of_page = |page: &String| {
-        let text = Tokenizer::html(page.as_bytes()).filter_map(|token| match token {
-            Token::Text(span) => Some(unescape(&page[span], Context::Text)),
-            _ => None,
-        });
-        text.collect()
-    };
-    Ok(Language::named(locale).texts()?.iter().map(of_page).collect())
+    Language::named(locale).prose()
 }
 
 fn as_references(locale: &str, style: Style) -> Result<Vec<String>> {
