@@ -52,14 +52,10 @@ impl Encoding {
         Encoder { encoding: self, shifts, read: 0 }
     }
 
-    /// Whether `character` can be written in this encoding and read back.
+    /// Whether `character` can be written in this encoding and read back. None can in UTF-7, HZ and
+    /// the like, which are only read.
     pub fn can_encode(self, character: char) -> bool {
         self.repertoire()(character)
-    }
-
-    /// Whether there is an encoder. UTF-7, HZ and the like are only read.
-    pub fn is_writable(self) -> bool {
-        self.can_encode(' ')
     }
 
     /// [`Self::can_encode`], with the look-up of the encoding's table done once.
@@ -164,7 +160,8 @@ impl Codes {
             let byte = table.iter().position(|&meaning| meaning == character)?;
             return (character != char::REPLACEMENT_CHARACTER).then_some(byte as u32);
         }
-        let text = &*character.encode_utf8(&mut [0; 4]).to_owned();
+        let mut buffer = [0; 4];
+        let text = &*character.encode_utf8(&mut buffer);
         let (bytes, _, unmappable) = self.encoding.codec()?.encode(text);
         let exact = !unmappable && self.encoding.decode_counting(&bytes) == (text.into(), 0);
         // ISO-2022-JP's codes do not fit, but only their presence is used.
@@ -188,6 +185,7 @@ impl Codes {
             let Some(code) = rest.next().and_then(|character| self.get(character)) else {
                 return text.len() - unread.len();
             };
+            // Writing four bytes and dropping the code's leading zeros takes no branch.
             let unused = (code | 1).leading_zeros() as usize / 8;
             bytes.extend_from_slice(&code.to_le_bytes());
             bytes.truncate(bytes.len() - unused);

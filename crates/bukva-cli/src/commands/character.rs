@@ -30,7 +30,9 @@ pub fn run(args: &Args) -> Result<Exit> {
 fn parse(argument: &str) -> Result<String> {
     ensure!(!argument.is_empty(), "an empty argument names no character");
     if let Some(digits) = argument.strip_prefix("U+").or_else(|| argument.strip_prefix("u+")) {
-        let character = u32::from_str_radix(digits, 16).ok().and_then(char::from_u32);
+        // The parser would take a second plus sign.
+        let number = u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'));
+        let character = number.and_then(char::from_u32);
         return Ok(character
             .with_context(|| format!("{argument} is not a Unicode character"))?
             .into());

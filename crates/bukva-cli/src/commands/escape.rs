@@ -1,7 +1,5 @@
 //! `bukva escape`
 
-use std::io::{self, Write};
-
 use anyhow::{Result, ensure};
 use bukva::Encoding;
 use bukva::charref::{Escaper, Inexpressible, Style};
@@ -61,16 +59,14 @@ pub fn run(args: &Args) -> Result<Exit> {
                 .escape(text)
                 .map_err(|it| Inexpressible { offset: start + it.offset, ..it })?;
             let Some(encoder) = &mut encoder else { return Ok(output.write(&escaped)?) };
+            bytes.clear();
             encoder.push(&escaped, &mut bytes)?;
-            write(&mut bytes)
+            Ok(output.write_bytes(&bytes)?)
         })?;
-        encoder.into_iter().for_each(|encoder| encoder.finish(&mut bytes));
-        write(&mut bytes)
+        bytes.clear();
+        if let Some(encoder) = encoder {
+            encoder.finish(&mut bytes);
+        }
+        Ok(output.write_bytes(&bytes)?)
     }))
-}
-
-fn write(bytes: &mut Vec<u8>) -> Result<()> {
-    io::stdout().write_all(bytes)?;
-    bytes.clear();
-    Ok(io::stdout().flush()?)
 }

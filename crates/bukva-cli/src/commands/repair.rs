@@ -63,9 +63,10 @@ fn starts_with_tag(head: &[u8]) -> bool {
     matches!(head, [b'<', b'a'..=b'z' | b'A'..=b'Z' | b'!' | b'?', ..])
 }
 
+/// Unlike other commands, this one takes a name that it does not know for text.
 fn is_named_html(input: &Input) -> bool {
     let name = input.to_string().to_ascii_lowercase();
-    name.ends_with("html") || name.ends_with(".htm")
+    [".html", ".htm", ".xhtml", ".shtml"].iter().any(|extension| name.ends_with(extension))
 }
 
 /// Mends a stream on its way to the output, and tells the user what they should know of it.
@@ -83,7 +84,9 @@ impl<'a> Mending<'a> {
     }
 
     pub fn push(&mut self, piece: &str, output: &mut TextOutput) -> io::Result<()> {
-        self.account.unsettled.iter_mut().for_each(|unsettled| unsettled.push_str(piece));
+        if let Some(unsettled) = &mut self.account.unsettled {
+            unsettled.push_str(piece);
+        }
         self.text.clear();
         let steps = self.repairer.push(piece, &mut self.text);
         self.account.enter(&steps, &self.text);
@@ -104,13 +107,16 @@ impl<'a> Mending<'a> {
     }
 }
 
+/// What the user is told of one input.
 struct Account<'a> {
     input: &'a Input,
-    /// When explaining, the input that has not been written yet, and where it starts.
+    /// When explaining, the input that has not been written yet.
     unsettled: Option<String>,
+    /// Where that starts in the input and in the output, and on which line.
     read: usize,
     written: usize,
     line: usize,
+    /// How many characters could not be mended.
     lost: usize,
 }
 

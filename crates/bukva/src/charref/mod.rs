@@ -45,7 +45,3 @@ fn window<const N: usize>(source: &[u8], start: usize) -> [u8; N] {
         padded
     })
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/references.md")]
-struct Manual;

@@ -44,7 +44,7 @@ static ENTRIES: [Entry; NAMES.len()] = {
 /// All the names, end to end.
 static SPELLINGS: &str = {
     const LENGTH: usize = ENTRIES[NAMES.len() - 1].name[1] as usize;
-    const BYTES: [u8; LENGTH] = {
+    static BYTES: [u8; LENGTH] = {
         let mut bytes = [0; LENGTH];
         let mut row = 0;
         while row < NAMES.len() {

@@ -44,6 +44,11 @@ impl Cost {
         Self { shared, by_language: costs.by_language.0 }
     }
 
+    /// The cost of `text` between spaces.
+    pub(super) fn alone(text: &str) -> Self {
+        Self::in_place("", &(0..0), text)
+    }
+
     pub(super) fn plus(self, more: i32) -> Self {
         Self { shared: self.shared + more, ..self }
     }

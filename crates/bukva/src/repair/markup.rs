@@ -131,10 +131,13 @@ impl Masker<'_> {
     fn tag(&mut self, tag: &Tag<'_>) {
         let span = tag.span();
         self.fill_to(span.start, FILLER);
-        self.view.push(match () {
-            () if tag.is_any(&INLINE) => FILLER,
-            () if tag.is_any(&CITING) => CITATION,
-            () => '\n',
+        let is_inline = tag.is_any(&INLINE);
+        self.view.push(if is_inline {
+            FILLER
+        } else if tag.is_any(&CITING) {
+            CITATION
+        } else {
+            '\n'
         });
         if !self.page[span].is_ascii() {
             for attribute in tag.attributes().filter(|it| is_readable(tag, it.name)) {
@@ -145,12 +148,12 @@ impl Masker<'_> {
 
     /// Masks the page up to `end`, with `first` and then fillers.
     fn fill_to(&mut self, end: usize, first: char) {
-        let length = (self.base + end).saturating_sub(self.view.len());
-        if length > 0 {
+        let end = self.base + end;
+        if self.view.len() < end {
             self.view.push(first);
-            (1..length).step_by(FILLERS.len()).for_each(|done| {
-                self.view.push_str(&FILLERS[..FILLERS.len().min(length - done)]);
-            });
+        }
+        while self.view.len() < end {
+            self.view.push_str(&FILLERS[..FILLERS.len().min(end - self.view.len())]);
         }
     }
 }

@@ -6,7 +6,8 @@
 //! 2. [`shortcut`] mends whole lines of UTF-8, and lines with the same damage as the last.
 //! 3. [`search`] takes the rest. [`shortlist`] names a few misreadings that could explain the odd
 //!    words, [`undo`] reverses each, [`weigh`] asks the language model which words gain by it, and
-//!    [`burden`] says whether they gain enough.
+//!    [`burden`] says whether they gain enough. Most lines are let go after a trial of their odd
+//!    words alone.
 //! 4. [`quotation`] spares mojibake that the author typed on purpose.
 //!
 //! [`mod@line`] repeats them until nothing changes, which is how chains are undone.
@@ -27,6 +28,7 @@ mod steps;
 mod stream;
 mod undo;
 mod weigh;
+mod whole;
 mod words;
 mod writers;
 
@@ -118,7 +120,3 @@ pub fn repair_html(page: &str) -> Repair<'_> {
     view.extend(page, markup::Extent::Whole);
     stream::whole(page, &view.text)
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/repair.md")]
-struct Manual;

@@ -130,6 +130,8 @@ fn leeway(first: char, second: char) -> i32 {
             'a'..='z' if !stands_for_accent(greatest) => 6,
             _ => 0,
         },
+        // Arabic joins "and" to the next word, in any script.
+        _ if first == 'و' && second.is_ascii_alphabetic() => 12,
         // A word in capitals pays for them once.
         (Kind::Upper, Kind::Upper) if !least.is_ascii() && one.script() == other.script() => 1,
         // Arabic and Hebrew may be written with their vowels.

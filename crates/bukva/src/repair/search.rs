@@ -8,8 +8,9 @@ use super::screen::{self, Look};
 use super::shortlist::Shortlist;
 use super::undo::Hypothesis;
 use super::weigh::{Plan, Scales};
+use super::whole::undo_whole;
 use super::words::{Words, non_ascii_words};
-use super::{shape, shortcut, steps};
+use super::{shape, steps};
 use crate::Encoding;
 
 /// Between these, text was often recoded several times over: each gateway "fixed" it again.
@@ -136,12 +137,12 @@ impl Search {
     ) -> Option<(i32, Vec<Plan>)> {
         let (mut text, mut plans) = (line.to_owned(), Vec::new());
         for _ in 0..times {
-            let plan = shortcut::undo_whole(&text, hypothesis)?;
+            let plan = undo_whole(&text, hypothesis)?;
             text = steps::apply(&text, &plan, &mut Vec::new());
             plans.push(plan);
         }
         // The screen is far cheaper than the search, and turns nearly every chain away.
-        let mut endings = RECODINGS.iter().filter_map(|&last| shortcut::undo_whole(&text, last));
+        let mut endings = RECODINGS.iter().filter_map(|&last| undo_whole(&text, last));
         endings.find(|plan| plan.look() == Look::Good)?;
         self.words.read(&text, non_ascii_words(&text));
         let last = self.single_step(&text, None).filter(|it| it.is_whole)?;

@@ -2,13 +2,12 @@
 //!
 //! Most garbled text is whole lines of UTF-8, or has the same damage as the line before.
 
-use std::ops::Range;
-
 use super::charset::{Reader, SINGLE_BYTE, SINGLE_BYTE_READERS};
 use super::screen::Look;
 use super::undo::Hypothesis;
-use super::weigh::{Change, Plan};
-use super::words::{first_non_ascii, non_ascii_runs, non_ascii_words};
+use super::weigh::Plan;
+use super::whole::{has_rival, suggests_iso_8859, undo_spans, undo_whole, without_torn_end};
+use super::words::{first_non_ascii, non_ascii_words};
 use super::{quotation, shape};
 
 /// This many characters do not form valid UTF-8 by chance.
@@ -50,29 +49,21 @@ fn as_utf8(line: &str, look: Look) -> Option<(Plan, Look)> {
         Some((body, undo_whole(body, Hypothesis::utf8(reader))?))
     })?;
 
-    let (reader, new_look) = (plan.hypothesis.reader, plan.look());
-    let is_usual = reader == Reader::WINDOWS_1252;
-    let is_typical = is_usual && new_look < Look::Odd;
-    let is_tidy = || non_ascii_words(body).all(|word| shape::is_tidy(&body[word]));
-    let is_certain = if is_convincing(&plan) {
-        is_typical || (is_usual || new_look < Look::Odd) && look == Look::Bizarre && !is_tidy()
-    } else {
-        is_typical
-            && body == line
-            && (!is_tidy() || non_ascii_words(line).any(|word| is_telltale(&line[word])))
-    };
-    let has_rival =
-        || rivals(body, reader).any(|it| undo_whole(body, Hypothesis::utf8(it)).is_some());
-    if !is_certain || (!is_typical || suggests_iso_8859(body)) && has_rival() {
+    let new_look = plan.look();
+    let is_torn = body.len() < line.len();
+    if is_torn && !is_convincing(&plan) || !is_beyond_doubt(body, &plan, [look, new_look]) {
         return None;
     }
     if quotation::may_be_examples(line, first) {
-        let mut by_word = undo(body, non_ascii_words(body), plan.hypothesis)?;
+        let mut by_word = undo_spans(body, non_ascii_words(body), plan.hypothesis)?;
         quotation::spare_examples(body, &mut by_word);
-        by_word.changes.first()?;
+        if by_word.changes.is_empty() {
+            return None;
+        }
     }
-    if let Some(last) =
-        plan.changes.last_mut().filter(|last| body != line && last.span.end == body.len())
+    if let Some(last) = plan.changes.last_mut()
+        && is_torn
+        && last.span.end == body.len()
     {
         let remains = line[body.len()..].trim_end_matches(['\r', '\n']);
         last.text.push_str(remains);
@@ -81,9 +72,27 @@ fn as_utf8(line: &str, look: Look) -> Option<(Plan, Look)> {
     Some((plan, new_look))
 }
 
+/// Whether `line` is surely not meant as it is, and `plan` surely has the right reader of its UTF-8.
+fn is_beyond_doubt(line: &str, plan: &Plan, [old_look, new_look]: [Look; 2]) -> bool {
+    let reader = plan.hypothesis.reader;
+    let (is_usual, reads_well) = (reader == Reader::WINDOWS_1252, new_look < Look::Odd);
+    let words = || non_ascii_words(line).map(|word| &line[word]);
+    let is_untidy = || !words().all(shape::is_tidy);
+    if is_usual && reads_well {
+        (is_convincing(plan) || is_untidy() || words().any(is_telltale))
+            && !(suggests_iso_8859(line) && has_rival(line, reader))
+    } else {
+        (is_usual || reads_well)
+            && old_look == Look::Bizarre
+            && is_convincing(plan)
+            && is_untidy()
+            && !has_rival(line, reader)
+    }
+}
+
 /// Whether a word that is UTF-8 read as windows-1252 has something that nobody types, however tidy
-/// it is: the start of a no-break space, a dash or a quote, or an `Ã` that cannot be the end of a
-/// Portuguese word.
+/// it is: the start of a no-break space, a dash or a quote, or a capital with an accent. The `Ã`
+/// that ends a Portuguese word before a sign is not among them.
 fn is_telltale(word: &str) -> bool {
     word.contains('Â') || word.contains("â€") || word.starts_with('Ã') || word.contains("Ãœ")
 }
@@ -91,72 +100,4 @@ fn is_telltale(word: &str) -> bool {
 fn is_convincing(plan: &Plan) -> bool {
     let characters = plan.changes.iter().flat_map(|change| change.text.bytes());
     characters.filter(|&byte| byte >= 0xC0).nth(CONVINCING - 1).is_some()
-}
-
-/// `line`, less the start of a character of UTF-8 at its end. A limit in bytes leaves those.
-fn without_torn_end(line: &str, reader: Reader) -> &str {
-    let inverse = reader.inverse();
-    let last = line.trim_end_matches(['\r', '\n']).char_indices().rev().take(3);
-    let bytes = (1..).zip(last.map(|(at, character)| (at, inverse(character) as u8)));
-    match bytes.into_iter().find(|(_, (_, byte))| !matches!(byte, 0x80..=0xBF)) {
-        Some((present, (at, lead @ 0xC2..=0xF4))) if present < lead.leading_ones() => &line[..at],
-        _ => line,
-    }
-}
-
-/// Whether `line` has both a control that windows-1252 does not give and a character that
-/// ISO-8859-1 lacks, so that another part of ISO 8859 may be its reader.
-fn suggests_iso_8859(line: &str) -> bool {
-    let bytes = line.as_bytes();
-    let is_control = |(&lead, &trail): (&u8, &u8)| {
-        // These five are the ones that windows-1252 gives.
-        let is_shared = (trail == 0x81) | (trail | 0x10 == 0x9D) | (trail.wrapping_sub(0x8F) < 2);
-        u8::from(lead == 0xC2) & u8::from(trail < 0xA0) & u8::from(!is_shared)
-    };
-    // Without an early exit, compilers test many bytes at once.
-    bytes.iter().fold(0, |most, &byte| byte.max(most)) > 0xC3
-        && bytes.iter().zip(&bytes[1..]).fold(0, |any, pair| any | is_control(pair)) != 0
-}
-
-/// The readers that have every character of `line` and start alike, but then give other bytes.
-fn rivals(line: &str, reader: Reader) -> impl Iterator<Item = Reader> {
-    let table = &*SINGLE_BYTE;
-    let mut rows = line.chars().filter(|it| !it.is_ascii()).map(|it| table.bytes(it)).peekable();
-    let first = rows.peek().copied().unwrap_or(&[0; 32]);
-    let (mut fits, mut differs) = (first.map(|byte| u8::from(byte == first[reader.0])), [0; 32]);
-    for bytes in rows {
-        for other in 0..32 {
-            fits[other] = fits[other].min(bytes[other]);
-            differs[other] |= bytes[other] ^ bytes[reader.0];
-        }
-    }
-    (0..SINGLE_BYTE_READERS)
-        .filter(move |&other| fits[other] != 0 && differs[other] != 0)
-        .map(Reader)
-}
-
-/// Undoes the misreading in all of `line`, if every character allows it.
-pub(super) fn undo_whole(line: &str, hypothesis: Hypothesis) -> Option<Plan> {
-    undo(line, non_ascii_runs(line), hypothesis)
-}
-
-fn undo(
-    line: &str,
-    spans: impl Iterator<Item = Range<usize>>,
-    hypothesis: Hypothesis,
-) -> Option<Plan> {
-    let mut changes = Vec::new();
-    for span in spans {
-        let bytes = hypothesis.reader.unread(&line[span.clone()])?;
-        let text = if hypothesis.is_utf8() {
-            simdutf8::basic::from_utf8(&bytes).ok()?.to_owned()
-        } else {
-            let (text, malformed) = hypothesis.written_in.decode_counting(&bytes);
-            (malformed == 0).then_some(text)?.into_owned()
-        };
-        if text != line[span.clone()] {
-            changes.push(Change { span, text, lost: 0 });
-        }
-    }
-    (!changes.is_empty()).then_some(Plan { hypothesis, gain: 0, is_whole: true, changes })
 }

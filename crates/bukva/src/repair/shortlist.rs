@@ -159,12 +159,7 @@ fn bytes_in_utf8(bytes: &[u8], reader: Reader) -> i32 {
 
 fn changes_nothing(hypothesis: Hypothesis, characters: &[char]) -> bool {
     let inverse = hypothesis.reader.inverse();
-    match hypothesis.byte_table() {
-        Some(table) => {
-            characters.iter().all(|&it| inverse(it) == 0 || table[usize::from(inverse(it))] == it)
-        }
-        None => hypothesis.written_in == hypothesis.reader.encoding(),
-    }
+    characters.iter().all(|&it| it.is_ascii() || inverse(it) == 0 || hypothesis.keeps(it))
 }
 
 /// A hash that is equal for hypotheses that make the same of every character.

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use super::line::Mender;
 use super::markup::{Extent, View};
-use super::words::is_separator;
+use super::words::{find_byte, is_separator};
 use super::{Repair, Step};
 use crate::Kind;
 use crate::simd::ascii_prefix;
@@ -170,7 +170,7 @@ fn part_length(view: &str, extent: Extent) -> Option<usize> {
     let bytes = &view.as_bytes()[..view.len().min(LONGEST_PART)];
     let (head, tail) = bytes.split_at(bytes.len().min(LONG_LINE));
     let end = memchr::memchr2(b'\n', b'\r', head)
-        .or_else(|| Some(LONG_LINE + tail.iter().position(|&byte| is_separator(byte))?));
+        .or_else(|| Some(LONG_LINE + find_byte(tail, is_separator)?));
     match end {
         Some(end) => Some(end + 1),
         None if view.len() > LONGEST_PART => {

@@ -14,6 +14,9 @@ const STRAY: i32 = bits(16);
 /// A piece of UTF-8 with this many characters is no accident, even inside a word.
 const CONVINCING: usize = 3;
 
+/// More than a right reading ever costs over a wrong one, but for a name or an abbreviation.
+const CLEAR_LOSS: i32 = bits(12);
+
 /// The best use of one hypothesis on a line.
 pub(super) struct Plan {
     pub hypothesis: Hypothesis,
@@ -94,6 +97,10 @@ impl Scales {
         self.offers.clear();
         let (mut is_accounted, mut follows_intact) = (true, false);
         for word in words {
+            if word.excess <= 0 && self.is_losing() && !hypothesis.is_utf8() {
+                (is_accounted, follows_intact) = (false, true);
+                continue;
+            }
             let is_word_accounted = self.undoer.undo(line, word.span.clone(), hypothesis);
             is_accounted &= is_word_accounted;
             while let Some(piece) = self.undoer.pieces.pop_front() {
@@ -111,6 +118,13 @@ impl Scales {
             follows_intact |= !is_word_accounted;
         }
         is_accounted
+    }
+
+    /// Whether the last two offers both made good text much worse. Then the hypothesis does not hold
+    /// for the whole line, and other sound words need not be priced.
+    fn is_losing(&self) -> bool {
+        let loses = |offer: &Offer| offer.new.least() - offer.old.least() > CLEAR_LOSS;
+        self.offers.last_chunk::<2>().is_some_and(|last| last.iter().all(loses))
     }
 
     /// The piece's cost as it is and as it would be.

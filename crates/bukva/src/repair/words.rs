@@ -45,7 +45,7 @@ impl Words {
         for gap in gaps.filter(|gap| gap.len() > 2) {
             let is_last = gap.len() >= room;
             let text = if is_last { &gap[..gap[..room].rfind(' ').unwrap_or(0)] } else { gap };
-            self.total = self.total + &Cost::in_place("", &(0..0), text);
+            self.total = self.total + &Cost::alone(text);
             if is_last {
                 break;
             }
@@ -72,7 +72,14 @@ impl Words {
 /// Whether `byte` ends a word. No supported encoding uses one of these inside a character.
 #[inline]
 pub(super) fn is_separator(byte: u8) -> bool {
-    matches!(byte, 0..=b' ' | b'"' | b'(' | b')' | b',' | b'/' | b':'..=b'>')
+    // With no branch, so that a search tests many bytes at once.
+    let within = |low: u8, high: u8| byte.wrapping_sub(low) <= high - low;
+    within(0, b' ')
+        | within(b'(', b')')
+        | within(b':', b'>')
+        | (byte == b'"')
+        | (byte == b',')
+        | (byte == b'/')
 }
 
 /// `span`, widened to the separators on either side of it.
@@ -100,7 +107,7 @@ pub(super) fn non_ascii_runs(line: &str) -> impl Iterator<Item = Range<usize>> {
     std::iter::from_fn(move || {
         let first = end + first_non_ascii(&line[end..])?;
         let run = &line.as_bytes()[first..];
-        let run = &run[..first_control(run)];
+        let run = &run[..find_byte(run, |byte| byte < b' ').unwrap_or(run.len())];
         let ascii_end =
             16 * run.as_rchunks::<16>().1.iter().rev().take_while(|it| it.is_ascii()).count();
         let last =
@@ -115,10 +122,12 @@ pub(super) fn first_non_ascii(text: &str) -> Option<usize> {
     Some(ascii_prefix(text.as_bytes())).filter(|&at| at < text.len())
 }
 
-/// The offset of the first control character, or the length.
-fn first_control(bytes: &[u8]) -> usize {
+/// The offset of the first byte that passes `test`.
+#[inline(always)]
+pub(super) fn find_byte(bytes: &[u8], test: impl Fn(u8) -> bool) -> Option<usize> {
     // Without an early exit inside a block, compilers test all of it at once.
-    let is_clear = |block: &&[u8; 16]| block.iter().fold(true, |all, &byte| all & (byte >= b' '));
+    let is_clear =
+        |block: &&[u8; 16]| block.iter().fold(0, |any, &it| any | u8::from(test(it))) == 0;
     let clear = 16 * bytes.as_chunks().0.iter().take_while(is_clear).count();
-    clear + bytes[clear..].iter().take_while(|&&byte| byte >= b' ').count()
+    Some(clear + bytes[clear..].iter().position(|&byte| test(byte))?)
 }

@@ -5,12 +5,9 @@
 
 use std::ops::ControlFlow;
 
-use fearless_simd::{prelude::*, u8x64};
-
+use super::block::{BLOCK, Block, Blocks};
 use super::characters::{BATCH, Characters};
-use super::{ascii_prefix, dispatch};
-
-const BLOCK: usize = 64;
+use super::{ascii_prefix, with_kernels};
 
 /// Folds the `key` of each such pair into `state`, until `visit` breaks.
 ///
@@ -23,22 +20,18 @@ pub(crate) fn fold_pairs<T>(
     state: T,
     visit: impl FnMut(T, usize, u32) -> ControlFlow<T, T>,
 ) -> T {
-    let (ControlFlow::Break(state) | ControlFlow::Continue(state)) = dispatch!(
-        simd => fold(text, key, state, visit, #[inline(always)] |flags| {
-            u8x64::load_array(simd, flags).simd_ne(0).to_bitmask()
-        }),
-        else fold(text, key, state, visit, super::splice::gather_flags)
-    );
+    let (ControlFlow::Break(state) | ControlFlow::Continue(state)) =
+        with_kernels!(kernels => fold(kernels, text, key, state, visit));
     state
 }
 
 #[inline(always)]
 fn fold<T>(
+    kernels: impl Blocks,
     mut text: &str,
     key: impl Fn(char, char) -> u32,
     mut state: T,
     mut visit: impl FnMut(T, usize, u32) -> ControlFlow<T, T>,
-    gather_flags: impl Fn([u8; BLOCK]) -> u64,
 ) -> ControlFlow<T, T> {
     // The character before the batch, the batch, and room to fill up its last block.
     let (mut window, mut batch) = (['\0'; 1 + BATCH + BLOCK], Characters::new());
@@ -64,7 +57,8 @@ fn fold<T>(
                 keys[at] = key(block[at], block[at + 1]);
                 flags[at] = u8::from(!block[at].is_ascii() | !block[at + 1].is_ascii());
             }
-            let mut wanted = gather_flags(flags) & u64::MAX >> (base + BLOCK).saturating_sub(pairs);
+            let present = u64::MAX >> (base + BLOCK).saturating_sub(pairs);
+            let mut wanted = kernels.block(&flags).equal(1) & present;
             while wanted != 0 {
                 let at = wanted.trailing_zeros() as usize;
                 wanted &= wanted - 1;

@@ -9,9 +9,8 @@ use std::ptr;
 
 use fearless_simd::{prelude::*, u8x16, u8x64};
 
-use super::dispatch;
-
-const BLOCK: usize = 64;
+use super::block::{BLOCK, Block, Blocks};
+use super::{Plain, dispatch};
 
 /// At most seven bytes of UTF-8, held in a register.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,8 +73,8 @@ pub(crate) fn splice<const N: usize>(
 ) -> Cow<'_, str> {
     assert!(needles().is_ascii());
     dispatch!(
-        simd => splice_with(Vector::new(simd, needles()), text, replace),
-        else splice_with(Plain(needles()), text, replace)
+        simd => splice_with(Table::new(simd, needles()), text, replace),
+        else splice_with(List(needles()), text, replace)
     )
 }
 
@@ -85,30 +84,28 @@ trait Finder: Copy {
     fn find(self, block: &[u8; BLOCK]) -> u64;
 }
 
+/// The needles, for processors without a byte shuffle.
 #[derive(Clone, Copy)]
-struct Plain<const N: usize>([u8; N]);
+struct List<const N: usize>([u8; N]);
 
-impl<const N: usize> Finder for Plain<N> {
+impl<const N: usize> Finder for List<N> {
     #[inline(always)]
     fn find(self, block: &[u8; BLOCK]) -> u64 {
-        // In two steps, each of which compilers do many bytes at a time.
-        gather_flags(block.map(|byte| self.0.iter().fold(0, |any, &it| any | u8::from(it == byte))))
+        // Compilers do each step many bytes at a time, and most blocks need only the first two.
+        let flags = block.map(|byte| self.0.iter().fold(0, |any, &it| any | u8::from(it == byte)));
+        if flags.iter().fold(0, |any, flag| any | flag) == 0 {
+            0
+        } else {
+            Plain.block(&flags).equal(1)
+        }
     }
-}
-
-/// A bit for each of `flags`, which are zero or one.
-#[inline(always)]
-pub(super) fn gather_flags(flags: [u8; BLOCK]) -> u64 {
-    // The product has the eight flags side by side in its top byte.
-    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080);
-    flags.as_chunks().0.iter().rfold(0, |found, eight| found << 8 | gather(eight) >> 56)
 }
 
 /// The needles, placed by their low four bits. Every other place holds a byte that cannot match.
 #[derive(Clone, Copy)]
-struct Vector<S: Simd, const N: usize>(u8x64<S>);
+struct Table<S: Simd, const N: usize>(u8x64<S>);
 
-impl<S: Simd, const N: usize> Vector<S, N> {
+impl<S: Simd, const N: usize> Table<S, N> {
     #[inline(always)]
     fn new(simd: S, needles: [u8; N]) -> Self {
         if let [needle] = needles[..] {
@@ -124,7 +121,7 @@ impl<S: Simd, const N: usize> Vector<S, N> {
     }
 }
 
-impl<S: Simd, const N: usize> Finder for Vector<S, N> {
+impl<S: Simd, const N: usize> Finder for Table<S, N> {
     #[inline(always)]
     fn find(self, block: &[u8; BLOCK]) -> u64 {
         let block = u8x64::load_array_ref(self.0.simd, block);

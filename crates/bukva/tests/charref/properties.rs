@@ -54,7 +54,7 @@ proptest! {
 
     #[test]
     fn text_survives_every_context_style_and_encoding(text in text(), context in context()) {
-        for encoding in Encoding::all().filter(|encoding| encoding.is_writable()) {
+        for encoding in Encoding::all().filter(|encoding| encoding.can_encode(' ')) {
             // KOI-7 has no Latin letters to spell a reference with.
             if !encoding.can_encode('a') {
                 continue;
