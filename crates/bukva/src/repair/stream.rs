@@ -128,9 +128,10 @@ impl Progress {
             let start = done.settled + ascii_lines(&view.as_bytes()[done.settled..]);
             done.settled = start;
             let Some(length) = part_length(&view[start..], extent) else { break };
-            done.settled += length;
+            // In masked markup, the view does not show where the text's characters end.
+            done.settled = text.ceil_char_boundary(start + length);
 
-            let (mended, steps) = self.mender.mend(&view[start..start + length]);
+            let (mended, steps) = self.mender.mend(&view[start..done.settled]);
             for step in steps {
                 let span = start + step.span.start..start + step.span.end;
                 if done.steps.is_empty() {

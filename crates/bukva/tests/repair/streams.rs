@@ -23,12 +23,18 @@ fn document() -> impl Strategy<Value = String> {
     prop::collection::vec(piece, 0..14).prop_map(|pieces| pieces.concat())
 }
 
-fn in_pieces(mut repairer: Repairer, mut text: &str, size: usize) -> Repair<'static> {
+fn pieces(mut text: &str, size: usize) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let piece;
+        (piece, text) = text.split_at(text.ceil_char_boundary(size));
+        Some(piece).filter(|piece| !piece.is_empty())
+    })
+}
+
+fn in_pieces(mut repairer: Repairer, text: &str, size: usize) -> Repair<'static> {
     let (mut output, mut steps) = (String::new(), Vec::new());
-    while !text.is_empty() {
-        let (piece, rest) = text.split_at(text.ceil_char_boundary(size));
+    for piece in pieces(text, size) {
         steps.extend(repairer.push(piece, &mut output));
-        text = rest;
     }
     steps.extend(repairer.finish(&mut output));
     Repair { text: output.into(), steps }
@@ -118,6 +124,7 @@ fn no_unfinished_markup_is_held_for_long() {
         ("<title>", "a<b", "</title>"),
         ("<script><!--<script>", "-->x<!--<script>", "</script></script>"),
         ("<!--", "->", "-->"),
+        ("<script>", "слово字 ", "</script>"),
         ("<svg><![CDATA[", "]>", "]]>"),
         ("<?php ", "echo ", ">"),
         ("<img alt='ÐŸÑ€Ð¸Ð²ÐµÑ‚' src='data:", "AAA>", "'>"),
@@ -127,8 +134,8 @@ fn no_unfinished_markup_is_held_for_long() {
     ] {
         let opening = format!("{start}{}", filler.repeat((3 << 20) / filler.len()));
         let (mut repairer, mut output) = (Repairer::html(), String::new());
-        for piece in opening.as_bytes().chunks(50_001) {
-            repairer.push(str::from_utf8(piece).unwrap(), &mut output);
+        for piece in pieces(&opening, 50_001) {
+            repairer.push(piece, &mut output);
         }
         assert!(opening.len() - output.len() < 200_000, "{start}{filler}");
 
