@@ -5,6 +5,8 @@
 
 use std::sync::{LazyLock, OnceLock};
 
+use encoding_rs::DecoderResult;
+
 use crate::Encoding;
 use crate::simd::Characters;
 
@@ -87,7 +89,7 @@ impl Reader {
     #[inline]
     pub(super) fn inverse(self) -> impl Fn(char) -> u16 + Copy {
         let single = &*SINGLE_BYTE;
-        let double = (!self.is_single_byte()).then(|| &DoubleByte::of(self.encoding()).codes);
+        let double = (!self.is_single_byte()).then(|| wide_codes(self));
         move |character| match double {
             Some(codes) => codes.get(character as usize).copied().unwrap_or(0),
             None => single.bytes(character)[self.0].into(),
@@ -165,50 +167,47 @@ impl SingleByte {
     }
 }
 
-/// The one- and two-byte codes of a Chinese, Japanese or Korean encoding, the first byte lowest.
-pub(super) struct DoubleByte {
-    /// By code; zero where there is none.
-    characters: Vec<u16>,
-    /// By code point; zero where there is none.
-    codes: Vec<u16>,
+/// The one- and two-byte code that a Chinese, Japanese or Korean reader makes each character from,
+/// by code point. The first byte is lowest, and zero stands for none.
+fn wide_codes(reader: Reader) -> &'static [u16] {
+    static ALL: [OnceLock<Vec<u16>>; READERS.len()] = [const { OnceLock::new() }; _];
+    ALL[reader.0].get_or_init(|| invert(reader.encoding()))
 }
 
-impl DoubleByte {
-    pub(super) fn of(encoding: Encoding) -> &'static Self {
-        static ALL: [OnceLock<DoubleByte>; Encoding::COUNT] = [const { OnceLock::new() }; _];
-        ALL[encoding.index()].get_or_init(|| Self::new(encoding))
-    }
-
-    fn new(encoding: Encoding) -> Self {
-        let trails = || std::iter::once(0).chain(0x40..=0xFE);
-        let all = || (0x80..=0xFF).flat_map(|lead| trails().map(move |trail| [lead, trail]));
-        let probe = |[lead, trail]: [u8; 2]| [lead, if trail == 0 { b' ' } else { trail }, b'\n'];
-        let probes: Vec<u8> = all().flat_map(probe).collect();
-
-        let mut this = Self { characters: vec![0; 0x1_0000], codes: vec![0; 0x3_0000] };
-        (0..0x80).for_each(|ascii| this.codes[usize::from(ascii)] = ascii);
-        for (code, text) in all().map(u16::from_le_bytes).zip(encoding.decode(&probes).split('\n'))
-        {
-            let mut characters = text.trim_end_matches(' ').chars();
-            if let (Some(character), None) = (characters.next(), characters.next())
+fn invert(encoding: Encoding) -> Vec<u16> {
+    let codec = encoding.codec().expect("these readers are in the standard");
+    let mut codes = vec![0; 0x3_0000];
+    (0..0x80).for_each(|ascii| codes[usize::from(ascii)] = ascii);
+    for lead in 0x80..=0xFF {
+        if let Some(character) = wide_character(encoding, &[lead]) {
+            codes[character as usize] = lead.into();
+            continue;
+        }
+        // All the codes with this lead are decoded in one call, a line each.
+        let probes: [_; 0xBF] = std::array::from_fn(|place| [lead, 0x40 + place as u8, b'\n']);
+        let (text, _) = codec.decode_without_bom_handling(probes.as_flattened());
+        let mut characters = text.chars();
+        for [lead, trail, _] in probes {
+            let mut line = characters.by_ref().take_while(|&it| it != '\n');
+            let (Some(character), 0) = (line.next(), line.count()) else { continue };
+            // Where two codes give one character, the usual one is the encoder's.
+            let is_usual = || *codec.encode(&character.to_string()).0 == [lead, trail];
+            if let Some(place) = codes.get_mut(character as usize)
                 && character != char::REPLACEMENT_CHARACTER
+                && (*place == 0 || is_usual())
             {
-                this.characters[usize::from(code)] = u16::try_from(character).unwrap_or(0);
-                // Where two codes give one character, the usual one is the encoder's.
-                let is_usual = || encoding.encode(text).is_ok_and(|it| *it == code.to_le_bytes());
-                if let Some(place) = this.codes.get_mut(character as usize)
-                    && (*place == 0 || is_usual())
-                {
-                    *place = code;
-                }
+                *place = u16::from_le_bytes([lead, trail]);
             }
         }
-        this
     }
+    codes
+}
 
-    /// The character of `code`, if it has one in the Basic Multilingual Plane.
-    #[inline]
-    pub(super) fn character(&self, code: u16) -> Option<char> {
-        char::from_u32(self.characters[usize::from(code)].into()).filter(|&it| it != '\0')
-    }
+/// The character that `bytes` are in a Chinese, Japanese or Korean encoding, if they are just one.
+pub(super) fn wide_character(encoding: Encoding, bytes: &[u8]) -> Option<char> {
+    let (mut decoder, mut units) = (encoding.codec()?.new_decoder_without_bom_handling(), [0; 4]);
+    let (result, _, length) = decoder.decode_to_utf16_without_replacement(bytes, &mut units, true);
+    let mut characters = char::decode_utf16(units[..length].iter().copied());
+    let first = characters.next()?.ok()?;
+    (result == DecoderResult::InputEmpty && characters.next().is_none()).then_some(first)
 }

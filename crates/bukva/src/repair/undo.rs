@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::Misreading;
-use super::charset::{DoubleByte, Reader};
+use super::charset::{Reader, wide_character};
 use crate::Encoding;
 
 /// A [`Misreading`], with its reader's tables at hand.
@@ -112,8 +112,7 @@ impl Undoer {
         } else if let Some(table) = encoding.byte_table() {
             self.decode(line, |cells| read_single_byte(table, cells))
         } else {
-            let table = DoubleByte::of(encoding);
-            self.decode(line, |cells| read_double_byte(encoding, table, cells))
+            self.decode(line, |cells| read_double_byte(encoding, cells))
         }
     }
 
@@ -253,7 +252,7 @@ fn read_single_byte(table: &[char; 256], cells: &[Cell]) -> Read {
     }
 }
 
-fn read_double_byte(encoding: Encoding, table: &DoubleByte, cells: &[Cell]) -> Read {
+fn read_double_byte(encoding: Encoding, cells: &[Cell]) -> Read {
     let next = cells.get(1).map_or(Content::Foreign, |cell| cell.content);
     match (cells[0].content, next) {
         (Content::Lost, Content::Byte(0x40..) | Content::Lost) => Read::Lost(2),
@@ -263,11 +262,12 @@ fn read_double_byte(encoding: Encoding, table: &DoubleByte, cells: &[Cell]) -> R
             Read::Lost(2)
         }
         (Content::Byte(byte @ ..0x80), _) => Read::Character(byte.into(), 1),
-        (Content::Byte(lead), _) => match (table.character(lead.into()), next) {
+        (Content::Byte(lead), _) => match (wide_character(encoding, &[lead]), next) {
             (Some(character), _) => Read::Character(character, 1),
             (None, _) if next.may_be_lost() => Read::Lost(2),
-            (None, Content::Byte(trail)) => table
-                .character(u16::from_le_bytes([lead, trail]))
+            (None, Content::Byte(trail)) => wide_character(encoding, &[lead, trail])
+                // The astral ideographs of Big5 are too rare to be what was meant.
+                .filter(|character| character.len_utf16() == 1)
                 .map_or(Read::Invalid, |character| Read::Character(character, 2)),
             (None, _) => Read::Invalid,
         },

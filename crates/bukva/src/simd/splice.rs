@@ -10,7 +10,7 @@ use std::ptr;
 use fearless_simd::{prelude::*, u8x16, u8x64};
 
 use super::block::{BLOCK, Block, Blocks};
-use super::{Plain, dispatch};
+use super::{Plain, dispatch, prefer_huge_pages};
 
 /// At most seven bytes of UTF-8, held in a register.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -222,6 +222,7 @@ fn find_from(finder: impl Finder, source: &[u8], base: usize) -> u64 {
 #[cold]
 fn grown(mut output: Vec<u8>, unread: usize) -> Vec<u8> {
     output.reserve(unread + unread / 4 + 2 * BLOCK);
+    prefer_huge_pages(output.spare_capacity_mut());
     output
 }
 
