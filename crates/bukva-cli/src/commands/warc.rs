@@ -73,11 +73,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         }
         let file = progress.wrap_read(open(input)?);
         let scanned = bukva_warc::scan(file, options, threads, render, |batch| {
-            written = if output.is_terminal() {
-                output.write(&String::from_utf8_lossy(&batch.output))
-            } else {
-                io::stdout().write_all(&batch.output)
-            };
+            written = output.write_bytes(&batch.output);
             written.as_ref().map_err(io::Error::kind)?;
             for problem in &batch.problems {
                 progress.suspend(|| tell(format_args!("{input}: {problem}")));
