@@ -1,7 +1,7 @@
 //! `bukva check` against the Nu checker, `bukva convert` against iconv, and `bukva fonts` against
 //! fontconfig: on the whole handbook, on single pages of each size, and as a site grows.
 //!
-//! It needs Java, GNU time, the DejaVu fonts, and npm to fetch the Nu checker unless `VNU_JAR`
+//! It needs Java, GNU time and timeout, the DejaVu fonts, and npm to fetch the Nu checker unless `VNU_JAR`
 //! names it.
 
 mod growth;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
+use std::time::Instant;
 use std::{fs, io};
 
 use anyhow::Result;
@@ -20,6 +21,9 @@ const SIZES: [(&str, usize, usize); 4] = [
     ("1 MB", 1_000_000, 15),
     ("100 MB", 100_000_000, 5),
 ];
+
+/// The Nu checker is stopped after this many seconds, as it takes seconds for each megabyte.
+const PATIENCE: f64 = 10.0;
 
 struct Page<'a> {
     kind: &'a Kind,
@@ -62,7 +66,17 @@ fn check(options: &Options, bukva: &Path, page: &Page) -> Result<Vec<String>> {
     let response = Response { name: "page", content_types: &[], body: page.bytes };
     let library = in_process(options, || Checker::default().check_response(&response));
     let [ours] = race(page.rounds, [&|_| command(bukva, &["check"], &[page.path])])?;
-    Ok(cells(library, ours.seconds, time_quietly(&mut nu_checker(page.path)?)?))
+    let (nu, mut limited) = (nu_checker(page.path)?, Command::new("timeout"));
+    limited.args(["--signal=KILL", &PATIENCE.to_string()]);
+    limited.arg(nu.get_program()).args(nu.get_args());
+    let start = Instant::now();
+    let finished = time_quietly(&mut limited);
+    if start.elapsed().as_secs_f64() < PATIENCE {
+        return Ok(cells(library, ours.seconds, finished?));
+    }
+    let mut cells = cells(library, ours.seconds, PATIENCE);
+    cells[2..].iter_mut().for_each(|cell| cell.insert_str(0, "over "));
+    Ok(cells)
 }
 
 /// iconv is told the encoding, drops stray bytes, and updates no declaration.
