@@ -13,9 +13,6 @@ use crate::{Error, parallel};
 /// The largest text file that is read, as each core holds one file's bytes and text.
 const SIZE_LIMIT: u64 = 256 << 20;
 
-/// From this size on, two cores read half of a file each. Most of the time goes on page faults.
-const SPLIT_SIZE: u64 = 4 << 20;
-
 /// A regular file of a site.
 pub(crate) struct File {
     /// The path to open and to show.
@@ -83,10 +80,11 @@ pub(crate) fn decode<'a>(path: &Path, kind: Kind, bytes: &'a [u8]) -> Result<Cow
 fn read_rest(path: &Path, mut file: &fs::File, mut bytes: Vec<u8>) -> io::Result<Vec<u8>> {
     let size = file.metadata()?.len();
     check_size(size)?;
-    if size < SPLIT_SIZE {
+    if size < parallel::LARGE as u64 {
         bytes.reserve(size as usize);
         return append(file, bytes);
     }
+    // Most of the time goes on page faults, so two cores read half each.
     let (mut bytes, mut again) = (vec![0; size as usize], fs::File::open(path)?);
     let (front, back) = bytes.split_at_mut(size as usize / 2);
     again.seek(SeekFrom::Start(size / 2))?;
@@ -133,8 +131,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let file =
             File { path: folder.path().join("a"), relative: "a".into(), kind: Kind::Unknown };
-        for size in [SPLIT_SIZE - 1, SPLIT_SIZE + 1] {
-            let bytes: Vec<_> = (b'a'..=b'w').cycle().take(size as usize).collect();
+        for size in [parallel::LARGE - 1, parallel::LARGE + 1] {
+            let bytes: Vec<_> = (b'a'..=b'w').cycle().take(size).collect();
             fs::write(&file.path, &bytes).unwrap();
             assert!(file.read_text(|_| true).unwrap() == Some((Kind::Text, bytes)));
         }

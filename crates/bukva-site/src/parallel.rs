@@ -8,6 +8,9 @@ use rayon::prelude::*;
 /// `&|_, _, _| ()` to show nothing.
 pub type Progress<'a> = &'a (dyn Fn(&'static str, usize, usize) + Sync);
 
+/// The size from which one file gains by a second core. At 1 MB, starting the threads costs more.
+pub(crate) const LARGE: usize = 4 << 20;
+
 /// Does `work` on each item and its index. The results keep the items' order.
 pub(crate) fn map<T: Sync, R: Send>(
     stage: &'static str,
@@ -34,7 +37,6 @@ pub(crate) fn join<A: Send, B: Send>(
     one: impl FnOnce() -> A + Send,
     other: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    const LARGE: usize = 512 << 10;
     // A thread of the pool would start on another file while it waited, and so hold two.
     let is_in_pool = rayon::current_thread_index().is_some();
     if size < LARGE || is_in_pool { (one(), other()) } else { rayon::join(one, other) }
