@@ -62,9 +62,8 @@ pub struct Page {
     pub kind: Kind,
 }
 
-/// How to fetch a URL. Proxies come from `http_proxy`, `https_proxy`, `all_proxy` and `no_proxy`.
+// How to fetch a URL. A doc comment here would replace the summary of each command that has this.
 #[derive(clap::Args, Clone)]
-#[command(about = None, long_about = None)]
 pub struct Fetch {
     /// Give up on a URL after this long; 0 waits for ever
     #[arg(long, visible_alias = "max-time", value_name = "SECONDS", default_value = "60", value_parser = seconds)]

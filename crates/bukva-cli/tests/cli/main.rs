@@ -8,13 +8,10 @@ mod references;
 mod repair;
 mod serve;
 mod site;
-#[cfg(target_os = "linux")]
-mod site_limits;
+
 mod sniff;
 mod urls;
 mod warc;
-#[cfg(target_os = "linux")]
-mod web_limits;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

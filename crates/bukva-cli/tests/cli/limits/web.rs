@@ -1,19 +1,18 @@
-//! `warc` and `serve` on large inputs, under caps on memory and on processor time.
+//! `warc` and `serve` on large inputs.
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::TcpStream;
 use std::process::{Command, Stdio};
 
+use super::capped_shell;
 use crate::run;
 
 const MIB: usize = 1 << 20;
 
 /// The command, with 48 MiB of memory.
 fn capped(args: &[&str]) -> Command {
-    let mut shell = Command::new("bash");
-    shell.args(["-c", r#"ulimit -d 49152 -t 120; exec "$0" "$@""#, env!("CARGO_BIN_EXE_bukva")]);
-    shell.args(args).env("TOKIO_WORKER_THREADS", "2");
-    shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
+    let mut shell = capped_shell(48, 120, r#"bukva "$@""#);
+    shell.args(args).stdout(Stdio::null());
     shell
 }
 

@@ -1,20 +1,14 @@
-//! `check`, `convert` and `fonts` on large and awkward sites, under caps on memory and on processor
-//! time.
+//! `check`, `convert` and `fonts` on large and awkward sites.
 
 use std::fs::{self, File};
 use std::path::Path;
-use std::process::{Command, Stdio};
 
+use super::capped_shell;
 use crate::{Run, run};
 
-/// Runs the command in `site`. Work that grew as the
-/// square of these sites would take many times the cap.
+/// Runs the command in `site`. Work that grew as the square of these sites would pass the cap.
 fn capped(site: &Path, megabytes: usize, arguments: &str) -> Run {
-    let script = format!("ulimit -d {} -t 20; exec \"$0\" {arguments}", megabytes << 10);
-    let mut shell = Command::new("bash");
-    shell.args(["-c", &script, env!("CARGO_BIN_EXE_bukva")]).current_dir(site);
-    shell.env("RAYON_NUM_THREADS", "2");
-    run(shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()), b"")
+    run(capped_shell(megabytes, 20, &format!("bukva {arguments}")).current_dir(site), b"")
 }
 
 fn write_huge(path: &Path) {

@@ -1,8 +1,8 @@
-//! Large inputs, under caps on memory and on processor time.
+//! The filters, and single files or records that pass a limit.
 
 use std::fs::File;
-use std::process::{Command, Stdio};
 
+use super::capped_shell;
 use crate::{Run, run};
 
 /// Less than any input here, so that a command that holds one whole fails.
@@ -10,14 +10,7 @@ const MEGABYTES: usize = 48;
 
 /// Runs `pipeline`, in which `bukva` is the command with its caps.
 fn capped(pipeline: &str) -> Run {
-    let caps = format!("ulimit -d {}; ulimit -t 120", MEGABYTES << 10);
-    let script = format!("bukva() ({caps}; exec \"$BUKVA\" \"$@\"); {pipeline}");
-    let mut shell = Command::new("bash");
-    shell
-        .args(["-c", &script])
-        .env("BUKVA", env!("CARGO_BIN_EXE_bukva"))
-        .env("RAYON_NUM_THREADS", "2");
-    run(shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()), b"")
+    run(&mut capped_shell(MEGABYTES, 120, pipeline), b"")
 }
 
 #[test]
