@@ -86,8 +86,11 @@ pub fn references<S: AsRef<[u8]> + ?Sized>(
 /// Reads what follows the `&` at `start`. Inlined, so that a caller pays only for the fields it uses.
 #[inline(always)]
 pub(super) fn reference_at(source: &[u8], start: usize, context: Context) -> Option<Reference> {
-    if source.get(start + 1) == Some(&b'#') {
-        return Some(numeric_at(source, start));
+    match source.get(start + 1)? {
+        b'#' => return Some(numeric_at(source, start)),
+        // Every letter and digit comes later, so this is `R & D` or `&&`.
+        ..b'0' => return None,
+        _ => {}
     }
     match named::short_match(source, start + 1) {
         Some((end, value)) => {

@@ -80,6 +80,10 @@ impl Pair {
 
     fn price(first: Option<char>, second: char) -> Self {
         let pair: String = first.into_iter().chain([second]).collect();
+        if pair.chars().all(|it| it.is_ascii() || it == char::REPLACEMENT_CHARACTER) {
+            // Amid ASCII, nothing is left of a lost character to mend.
+            return Self { surprise: 0, lure: 0 };
+        }
         if pair.contains(['\u{200E}', '\u{200F}']) {
             // Right-to-left text has these marks of direction wherever it meets the Latin script.
             return Self { surprise: 0, lure: NOT_WESTERN };

@@ -30,7 +30,7 @@ const PER_BYTE: i32 = bits(1) / 2;
 /// How odd its words must be for a line to be searched: among themselves, and in their context.
 const ODD_ALONE: i32 = bits(4);
 const ODD_IN_CONTEXT: i32 = bits(10);
-/// Suspects that are longer than this many bytes are no false alarm.
+/// Suspects of more than this many bytes, and an eighth of the line, are no false alarm.
 const MOST_SUSPECT: usize = 200;
 /// Nor are suspects this odd, if they are much of the line: it may need blind steps.
 const ALARMING: i32 = bits(40);
@@ -87,7 +87,7 @@ impl Search {
     fn is_false_alarm(&mut self, line: &str) -> bool {
         let suspects = screen::suspects(line);
         let length: usize = suspects.iter().map(Range::len).sum();
-        if length > MOST_SUSPECT {
+        if length > MOST_SUSPECT.max(line.len() / 8) {
             return false;
         }
         let excess = self.words.read(line, suspects.into_iter());

@@ -2,11 +2,13 @@
 //!
 //! Most garbled text is whole lines of UTF-8, or has the same damage as the line before.
 
-use super::charset::{Reader, SINGLE_BYTE, SINGLE_BYTE_READERS};
+use super::charset::{Reader, SINGLE_BYTE_READERS};
 use super::screen::Look;
 use super::undo::Hypothesis;
-use super::weigh::Plan;
-use super::whole::{has_rival, suggests_iso_8859, undo_spans, undo_whole, without_torn_end};
+use super::weigh::{Change, Plan};
+use super::whole::{
+    has_rival, suggests_iso_8859, undo_spans, undo_whole, utf8_length, without_torn_ends,
+};
 use super::words::{first_non_ascii, non_ascii_words};
 use super::{quotation, shape};
 
@@ -40,14 +42,16 @@ fn as_before(line: &str, look: Look, habit: Hypothesis) -> Option<(Plan, Look)> 
 
 /// For a line that is all UTF-8, read in a single-byte encoding.
 fn as_utf8(line: &str, look: Look) -> Option<(Plan, Look)> {
-    // Only a reader that has a lead byte for the first character need be tried.
     let first = first_non_ascii(line)?;
-    let leads = SINGLE_BYTE.bytes(line[first..].chars().next()?);
-    let readers = (0..SINGLE_BYTE_READERS).filter(|&reader| (0xC2..=0xF4).contains(&leads[reader]));
-    let (body, mut plan) = readers.map(Reader).find_map(|reader| {
-        let body = without_torn_end(line, reader);
-        Some((body, undo_whole(body, Hypothesis::utf8(reader))?))
+    let (kept, mut plan) = (0..SINGLE_BYTE_READERS).map(Reader).find_map(|reader| {
+        let kept = without_torn_ends(line, reader);
+        let body = &line[kept.clone()];
+        // Only a reader that has a lead byte for the first character need be tried.
+        let lead = line[first.max(kept.start)..].chars().find(|it| !it.is_ascii());
+        lead.map(reader.inverse()).filter(|&lead| utf8_length(lead) > 0)?;
+        Some((kept, undo_whole(body, Hypothesis::utf8(reader))?))
     })?;
+    let body = &line[kept.clone()];
 
     let new_look = plan.look();
     let is_torn = body.len() < line.len();
@@ -61,11 +65,14 @@ fn as_utf8(line: &str, look: Look) -> Option<(Plan, Look)> {
             return None;
         }
     }
+    for Change { span, .. } in &mut plan.changes {
+        *span = kept.start + span.start..kept.start + span.end;
+    }
     if let Some(last) = plan.changes.last_mut()
-        && is_torn
-        && last.span.end == body.len()
+        && kept.end < line.len()
+        && last.span.end == kept.end
     {
-        let remains = line[body.len()..].trim_end_matches(['\r', '\n']);
+        let remains = line[kept.end..].trim_end_matches(['\r', '\n']);
         last.text.push_str(remains);
         (last.span.end, last.lost) = (last.span.end + remains.len(), 1);
     }

@@ -37,17 +37,23 @@ pub(super) fn undo_spans(
     (!changes.is_empty()).then_some(Plan { hypothesis, gain: 0, is_whole: true, changes })
 }
 
-/// `line`, less the start of a character of UTF-8 at its end. A limit in bytes leaves those.
-pub(super) fn without_torn_end(line: &str, reader: Reader) -> &str {
+/// `line`, less the remains of a character of UTF-8 at either end. Cutting text at a number of
+/// bytes leaves those.
+pub(super) fn without_torn_ends(line: &str, reader: Reader) -> Range<usize> {
     let (inverse, text) = (reader.inverse(), line.trim_end_matches(['\r', '\n']));
-    for ((at, character), present) in text.char_indices().rev().zip(1..=3) {
-        match inverse(character) as u8 {
-            0x80..=0xBF => {}
-            lead @ 0xC2..=0xF4 if present < lead.leading_ones() => return &line[..at],
-            _ => break,
-        }
-    }
-    line
+    let continues = |character: &char| matches!(inverse(*character), 0x80..=0xBF);
+    let start = text.chars().take(3).take_while(continues).map(char::len_utf8).sum();
+    let mut last = text[start..].char_indices().rev().zip(1..=3);
+    let end = match last.find(|((_, character), _)| !continues(character)) {
+        Some(((at, lead), present)) if present < utf8_length(inverse(lead)) => start + at,
+        _ => line.len(),
+    };
+    start..end
+}
+
+/// How many bytes a character has that starts with `code`; zero if no character of several does.
+pub(super) fn utf8_length(code: u16) -> u32 {
+    if let 0xC2..=0xF4 = code { (code as u8).leading_ones() } else { 0 }
 }
 
 /// Whether `line` has both a control that windows-1252 does not give and a character that

@@ -102,6 +102,7 @@ fn lost_bytes_are_left_and_counted() {
             2,
         ),
         ("Ð”Ð¾Ð±Ñ€Ñ‹Ð¹ Ð´ÐµÐ½Ñ\r\n", "Добрый денÑ\r\n", 1),
+        ("€Ñ‹Ð¹ Ð´ÐµÐ½ÑŒ", "€ый день", 0),
         ("娆㈣繋鏉ュ埌涓\u{E15E}浗缃\u{FFFD}", "欢迎来到中国缃\u{FFFD}", 1),
     ] {
         let repair = repair(garbled);
