@@ -131,7 +131,7 @@ fn leeway(first: char, second: char) -> i32 {
         // Chinese and Japanese put no space around a Latin word or a number.
         _ if is_wide(greatest) => match least {
             'A'..='Z' | '0'..='9' => 6,
-            'a'..='z' if !stands_for_accent(greatest) => 6,
+            'a'..='z' if !may_hide_accent(greatest) => 6,
             _ => 0,
         },
         // Arabic joins "and" to the next word, in any script.
@@ -148,9 +148,11 @@ fn leeway(first: char, second: char) -> i32 {
     }
 }
 
-/// Whether a Chinese, Japanese or Korean reader makes `character` from the UTF-8 of a Latin letter
-/// or sign, as in `beh枚ver`.
-fn stands_for_accent(character: char) -> bool {
+/// Whether a Chinese, Japanese or Korean reader may have made `character` from part of a Latin
+/// word. From a code page they make rare ones, as in `Syst妋e`, and from UTF-8 a few hundred of any
+/// kind, as in `beh枚ver`.
+fn may_hide_accent(character: char) -> bool {
+    const RARE: f32 = 19.0;
     static MISREAD: LazyLock<String> = LazyLock::new(|| {
         let letters =
             ('\u{A0}'..='\u{17F}').chain("ȘșȚțạệ\u{300}\u{301}".chars()).map(|it| [it, ' ']);
@@ -159,7 +161,7 @@ fn stands_for_accent(character: char) -> bool {
         let readers = &READERS[SINGLE_BYTE_READERS..];
         readers.iter().map(|(reader, _)| reader.decode(latin.as_bytes())).collect()
     });
-    MISREAD.contains(character)
+    model::cost(&character.to_string()) > RARE || MISREAD.contains(character)
 }
 
 fn lure(pair: &str) -> i8 {

@@ -34,8 +34,7 @@ const ODD_IN_CONTEXT: i32 = bits(10);
 const MOST_SUSPECT: usize = 200;
 /// Nor are suspects this odd, if they are much of the line: it may need blind steps.
 const ALARMING: i32 = bits(40);
-/// How many hypotheses are tried on the suspects, and what one must save there.
-const MOST_TRIED: usize = 6;
+/// What a hypothesis must save on the suspects.
 const PROMISING: i32 = bits(5);
 /// A legacy hypothesis that would spoil the line's sound words can only mend a span among them,
 /// and that takes more proof. This much more is asked for each such character, up to a limit.
@@ -99,7 +98,7 @@ impl Search {
         }
         let suspects = &self.words.words;
         self.shortlist.draw_up(line, suspects);
-        !self.shortlist.hypotheses.iter().take(MOST_TRIED).any(|&hypothesis| {
+        !self.shortlist.hypotheses.iter().any(|&hypothesis| {
             let changed = |text: &str| {
                 text.chars().filter(|&it| !it.is_ascii() && !hypothesis.keeps(it)).count() as i32
             };

@@ -119,9 +119,11 @@ pub(super) fn is_inventory(words: &[&str]) -> bool {
     let is_listed = |index: usize| {
         words[index].chars().count() == 1 || is_national(&folded[index]) || is_shown_twice(index)
     };
-    // Box drawing whose lines do not meet is seldom shown for its own sake.
+    // Nobody shows a sign that cannot be seen, and seldom box drawing whose lines do not meet.
+    let is_invisible = |it: char| it.is_control() || it == '\u{AD}';
+    let is_sign = |it: char| !is_letter(it) && !is_invisible(it) || "µπΩƒ".contains(it);
     let are_few_signs = characters().count() <= 10
-        && characters().all(|it| !is_letter(it) || "µπΩƒ".contains(it))
+        && characters().all(is_sign)
         && words.iter().map(|word| broken_frames(word)).sum::<usize>() < 2;
     is_ordered || are_few_signs || (0..words.len()).all(is_listed)
 }

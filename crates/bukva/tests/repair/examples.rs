@@ -61,6 +61,8 @@ fn short_and_tidy_damage_is_mended_and_named() {
         ("6.3.\u{A0}Plan", (E::UTF_8, E::WINDOWS_1252)),
         ("Why won’t it play?", (E::UTF_8, E::SHIFT_JIS)),
         ("Selectați metoda", (E::UTF_8, E::GBK)),
+        ("Système", (E::WINDOWS_1252, E::BIG5)),
+        ("下一頁", (E::BIG5, E::WINDOWS_1252)),
         ("研究速度", (E::GBK, E::IBM437)),
     ] {
         let garbled = chain(text, &[pair]);
