@@ -64,9 +64,6 @@ fn main() -> Result<()> {
     };
     let mixed: Vec<_> = good.iter().cloned().chain(good.iter().map(garble)).collect();
     table(&options, "Repair", &mixed, |race| race.enter("bukva", |text| bukva::repair(text)));
-    table(&options, "Repair of HTML", &good[2..3], |race| {
-        race.enter("bukva", |text| bukva::repair_html(text))
-    });
 
     if options.wants("command") {
         println!(

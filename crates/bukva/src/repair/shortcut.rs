@@ -76,7 +76,10 @@ fn as_utf8(line: &str, look: Look) -> Option<(Plan, Look)> {
         last.text.push_str(remains);
         (last.span.end, last.lost) = (last.span.end + remains.len(), 1);
     }
-    Some((plan, new_look))
+    // Remains can pass for other damage, unless they are Western letters at the end. A second
+    // repair would search them, and must find nothing new.
+    let may_mislead = kept.start > 0 || is_torn && plan.hypothesis.reader != Reader::WINDOWS_1252;
+    Some((plan, if may_mislead { new_look.max(Look::Odd) } else { new_look }))
 }
 
 /// Whether `line` is surely not meant as it is, and `plan` surely has the right reader of its UTF-8.

@@ -77,6 +77,17 @@ proptest! {
 }
 
 #[test]
+fn text_cut_at_any_place_needs_only_one_repair() {
+    let garbled = garble("Через реку построили мост", E::UTF_8, E::WINDOWS_1252).unwrap();
+    for (at, _) in garbled.char_indices() {
+        for part in <[_; 2]>::from(garbled.split_at(at)) {
+            let once = repair(part).text;
+            assert_eq!(repair(&once).text, once, "{part}");
+        }
+    }
+}
+
+#[test]
 fn a_long_line_is_mended_across_its_parts_and_is_not_held_back() {
     for (sentence, pair) in [
         ("Сосед одолжил нам лодку. ", (E::KOI8_R, E::WINDOWS_1252)),
