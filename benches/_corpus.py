@@ -5,6 +5,8 @@ from pathlib import Path
 
 HANDBOOK = Path(os.environ.get("BUKVA_HANDBOOK", "/usr/share/doc/debian-handbook/html"))
 
+THAI = Path(__file__).with_name("thai.txt").read_text(encoding="utf-8").strip()
+
 # A translation, the label of its usual legacy encoding, and Python's codec for that.
 LEGACY = [
     ("ru-RU", "windows-1251", "cp1251"),

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 import _venv
-from _corpus import HANDBOOK, handbook, html_files
+from _corpus import HANDBOOK, THAI, handbook, html_files
 
 if __name__ == "__main__":
     _venv.enter()
@@ -45,7 +45,6 @@ SAMPLES_PER_PAIR = 8
 
 # At 100 MB, ftfy would take minutes.
 SIZES = {"100 B": 100, "10 KB": 10**4, "1 MB": 10**6}
-THAI = Path(__file__).with_name("thai.txt").read_text(encoding="utf-8").strip()
 
 MENDERS: list[Callable[[str], str]] = [lambda text: bukva.repair(text).text, ftfy.fix_encoding]
 

@@ -13,7 +13,7 @@ from subprocess import DEVNULL
 from typing import NamedTuple
 
 import _venv
-from _corpus import handbook
+from _corpus import THAI, handbook
 
 if __name__ == "__main__":
     _venv.enter()
@@ -40,9 +40,8 @@ def prose(locale: str) -> str:
 
 def jobs() -> Iterator[Job]:
     russian, chinese = prose("ru-RU"), re.sub("[^\u4e00-\u9fa5，。]", "", prose("zh-CN"))
-    thai = "วันนี้อากาศดีมากเราจึงออกไปเดินเล่นที่สวนสาธารณะใกล้บ้านและซื้อผลไม้ที่ตลาด"
     for name, text, codec in [
-        ("dense Thai", thai, "cp874"),
+        ("dense Thai", THAI, "cp874"),
         ("Chinese, no markup", chinese, "gbk"),
         ("UTF-16", russian, "utf-16le"),
         ("one long script", f"<script>{russian}", "cp1251"),

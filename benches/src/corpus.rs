@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -89,6 +90,13 @@ impl Language {
         Ok(self.texts()?.iter().map(of_page).collect())
     }
 
+    /// The runs of `letters` in the pages: a translation's own words, without markup or English.
+    pub fn words(self, letters: RangeInclusive<char>) -> Result<Vec<String>> {
+        let html = self.texts()?.concat();
+        let words = html.split(|character| !letters.contains(&character));
+        Ok(words.filter(|word| !word.is_empty()).map(String::from).collect())
+    }
+
     /// The pages in `encoding`, declaring it.
     pub fn declared(self, encoding: Encoding) -> Result<Pages> {
         let (xml, meta) = (format!(" encoding=\"{encoding}\""), format!("; charset={encoding}"));
@@ -172,4 +180,20 @@ fn html_files(folder: &Path) -> Result<Vec<PathBuf>> {
     }
     ensure!(!paths.is_empty(), "{} holds no HTML files", folder.display());
     Ok(paths)
+}
+
+/// The sizes that each feature is timed at, with their names.
+pub const SIZES: [(&str, usize); 4] =
+    [("100 B", 100), ("10 KB", 10_000), ("1 MB", 1_000_000), ("100 MB", 100_000_000)];
+
+/// A passage of Thai, which has no spaces.
+pub const THAI: &str = include_str!("../thai.txt").trim_ascii();
+
+/// The handbook has no Thai. These are common words, in phrases that its Chinese picks.
+pub fn thai_phrases() -> Result<Vec<String>> {
+    const WORDS: &str = "การ ของ และ ที่ ใน เป็น มี ได้ ไม่ ให้ ว่า จะ คน วันนี้ ห้องสมุด หนังสือ โรงเรียน \
+        ประเทศ ภาษา อาหาร ตลาด เมือง น้ำ บ้าน ทำงาน อ่าน เขียน ใหม่ เก่า มาก สวย เดินทาง รถไฟ ข่าว เวลา";
+    let thai: Vec<_> = WORDS.split(' ').collect();
+    let phrase = |word: &String| word.chars().map(|it| thai[it as usize % thai.len()]).collect();
+    Ok(Language::named("zh-CN").words('一'..='龥')?.iter().map(phrase).collect())
 }

@@ -12,7 +12,9 @@ mod table;
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub use corpus::{HANDBOOK, Language, Pages, encode, handbook, repeat_to};
+pub use corpus::{
+    HANDBOOK, Language, Pages, SIZES, THAI, encode, handbook, repeat_to, thai_phrases,
+};
 pub use executable::{command, output_and_peak_memory};
 pub use race::{Race, Timing};
 pub use table::Table;

@@ -3,10 +3,9 @@
 use anyhow::Result;
 use bukva::code_points::CodePoints;
 use bukva::{Encoding, Policy, Sniffer};
-use bukva_bench::{Language, Options, Pages, Table, encode, handbook, repeat_to};
-
-const SIZES: [(&str, usize); 4] =
-    [("100 B", 100), ("10 KB", 10_000), ("1 MB", 1_000_000), ("100 MB", 100_000_000)];
+use bukva_bench::{
+    Language, Options, Pages, SIZES, Table, encode, handbook, repeat_to, thai_phrases,
+};
 
 /// Small inputs come in enough different pieces to fill this, or branch predictors would learn them.
 const VARIETY: usize = 1_000_000;
@@ -143,7 +142,7 @@ const KINDS: [Kind; 18] = {
     [
         kind("Russian HTML", Encoding::WINDOWS_1251, || html("ru-RU")),
         kind("French HTML", Encoding::WINDOWS_1252, || html("fr-FR")),
-        kind("Dense Russian", Encoding::KOI8_R, || dense("ru-RU", 'А'..='я')),
+        kind("Dense Russian", Encoding::KOI8_R, russian),
         kind("Dense Thai", Encoding::WINDOWS_874, thai),
         kind("Japanese HTML", Encoding::SHIFT_JIS, || html("ja-JP")),
         kind("Japanese HTML", Encoding::ISO_2022_JP, || html("ja-JP")),
@@ -208,22 +207,14 @@ fn html(locale: &str) -> Result<String> {
     Ok(Language::named(locale).texts()?.concat())
 }
 
-/// A translation's own words, without the markup and the English among them.
-fn dense(locale: &str, letters: std::ops::RangeInclusive<char>) -> Result<String> {
-    let html = html(locale)?;
-    let words = html.split(|character| !letters.contains(&character));
-    Ok(words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "))
-}
-
 fn chinese() -> Result<String> {
-    Ok(dense("zh-CN", '一'..='龥')?.replace(' ', "，"))
+    Ok(Language::named("zh-CN").words('一'..='龥')?.join("，"))
 }
 
-/// The handbook has no Thai. This has its letters, in phrases as long as the Chinese ones.
+fn russian() -> Result<String> {
+    Ok(Language::named("ru-RU").words('А'..='я')?.join(" "))
+}
+
 fn thai() -> Result<String> {
-    let letter = |character: char| match character {
-        ' ' => [Some(' '), None, None],
-        _ => [1, 7, 49].map(|step| char::from_u32(0xE01 + u32::from(character) / step % 58)),
-    };
-    Ok(dense("zh-CN", '一'..='龥')?.chars().flat_map(letter).flatten().collect())
+    Ok(thai_phrases()?.join(" "))
 }

@@ -8,15 +8,10 @@ use std::time::Instant;
 use anyhow::Result;
 use bukva::Encoding;
 use bukva::charref::{Context, Escaper, escape, unescape};
-use bukva_bench::{Language, Options, Race, output_and_peak_memory};
-
-const SIZES: [(&str, usize); 4] =
-    [("100 B", 100), ("10 KB", 10_000), ("1 MB", 1_000_000), ("100 MB", 100_000_000)];
+use bukva_bench::{Language, Options, Race, SIZES, THAI, output_and_peak_memory};
 
 /// Short inputs are cut from this much text, so that a branch predictor cannot learn them.
 const VARIETY: usize = 200_000;
-
-const THAI: &str = include_str!("../../thai.txt").trim_ascii();
 
 /// A row's name and text.
 type Row = (String, String);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use bukva::html::{Token, Tokenizer};
 use bukva::{Encoding, Sniffer};
-use bukva_bench::{Language, Options, Table, encode, handbook, repeat_to, rivals};
+use bukva_bench::{Language, Options, SIZES, Table, encode, handbook, repeat_to, rivals};
 
 /// How many passages of each language and encoding are damaged in each way.
 const PASSAGES: usize = 150;
@@ -146,9 +146,7 @@ fn speed(options: &Options) -> Result<()> {
     ];
     let mut table = Table::new("Finding the encoding and decoding");
     for (name, start, body) in &shapes {
-        for (size, length) in
-            [("100 B", 100), ("10 KB", 10_000), ("1 MB", 1_000_000), ("100 MB", 100_000_000)]
-        {
+        for (size, length) in SIZES {
             let pages = [[start.as_bytes(), &repeat_to(body, length)].concat()];
             let race = options
                 .race(&pages, pages[0].len())

@@ -7,12 +7,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use bukva::Encoding;
-use bukva_bench::{Language, Options, encode, repeat_to};
+use bukva_bench::{Language, Options, SIZES, THAI, encode, repeat_to};
 
-const SIZES: [usize; 4] = [100, 10_000, 1_000_000, 100_000_000];
 const SERVERS: [&str; 5] = ["Bare", "Labelling", "Transcoding", "`serve`", "`serve --transcode`"];
-
-const THAI: &str = "วันนี้อากาศดีมากเราจึงออกไปเดินเล่นที่สวนสาธารณะใกล้บ้านและซื้อผลไม้ที่ตลาด";
 
 /// Prints the bare service's time for a page, and how many times faster each other server is.
 pub fn table(options: &Options, root: &Path, servers: [SocketAddr; 5]) -> Result<()> {
@@ -20,7 +17,7 @@ pub fn table(options: &Options, root: &Path, servers: [SocketAddr; 5]) -> Result
     println!("| --- | --- |{}", " ---: |".repeat(SIZES.len()));
     for (name, text) in kinds()?.into_iter().filter(|(name, _)| options.wants(name)) {
         let mut rows = SERVERS.map(|server| format!("| {name} | {server} |"));
-        for size in SIZES {
+        for (_, size) in SIZES {
             fs::write(root.join("page.html"), repeat_to(&text, size))?;
             let mut race = options.race(&[()], size);
             for (name, server) in SERVERS.into_iter().zip(servers) {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use bukva::Encoding;
-use bukva_bench::{Language, encode};
+use bukva_bench::{Language, encode, thai_phrases};
 
 pub struct Kind {
     pub name: &'static str,
@@ -22,7 +22,7 @@ pub const KINDS: [Kind; 6] = [
         iconv_name: "CP874",
         encoding: Encoding::WINDOWS_874,
         opening: "<!doctype html><meta charset=tis-620>",
-        pieces: thai,
+        pieces: thai_phrases,
         separator: b" ",
     },
     Kind {
@@ -30,7 +30,7 @@ pub const KINDS: [Kind; 6] = [
         iconv_name: "GBK",
         encoding: Encoding::GBK,
         opening: "",
-        pieces: || words("zh-CN", '一'..='龥'),
+        pieces: || Language::named("zh-CN").words('一'..='龥'),
         separator: b"\xa3\xac",
     },
     Kind {
@@ -46,7 +46,7 @@ pub const KINDS: [Kind; 6] = [
         iconv_name: "CP1251",
         encoding: Encoding::WINDOWS_1251,
         opening: "<!doctype html><meta charset=cp1251><!--",
-        pieces: || words("ru-RU", 'А'..='я'),
+        pieces: || Language::named("ru-RU").words('А'..='я'),
         separator: b" ",
     },
     Kind {
@@ -83,19 +83,12 @@ impl Kind {
     }
 }
 
-/// A translation's own words, without the markup and the English among them.
-fn words(locale: &str, letters: std::ops::RangeInclusive<char>) -> Result<Vec<String>> {
-    let html = Language::named(locale).texts()?.concat();
-    let words = html.split(|character| !letters.contains(&character));
-    Ok(words.filter(|word| !word.is_empty()).map(String::from).collect())
-}
-
 /// Lines of markup, with a tag for every few words.
 fn paragraphs() -> Result<Vec<String>> {
     let line = |words: &[String]| {
         format!("<p>{} <a href=\"#{}\">{}</a>", words[1..].join(" "), words[1].len(), words[0])
     };
-    Ok(words("ru-RU", 'А'..='я')?.chunks_exact(6).map(line).collect())
+    Ok(Language::named("ru-RU").words('А'..='я')?.chunks_exact(6).map(line).collect())
 }
 
 fn statements() -> Result<Vec<String>> {
@@ -106,14 +99,5 @@ fn statements() -> Result<Vec<String>> {
             words[0].len()
         )
     };
-    Ok(words("ru-RU", 'А'..='я')?.chunks_exact(2).map(line).collect())
-}
-
-/// The handbook has no Thai. These are common words, in phrases that its Chinese picks.
-fn thai() -> Result<Vec<String>> {
-    const WORDS: &str = "การ ของ และ ที่ ใน เป็น มี ได้ ไม่ ให้ ว่า จะ คน วันนี้ ห้องสมุด หนังสือ โรงเรียน \
-        ประเทศ ภาษา อาหาร ตลาด เมือง น้ำ บ้าน ทำงาน อ่าน เขียน ใหม่ เก่า มาก สวย เดินทาง รถไฟ ข่าว เวลา";
-    let thai: Vec<_> = WORDS.split(' ').collect();
-    let phrase = |word: &String| word.chars().map(|it| thai[it as usize % thai.len()]).collect();
-    Ok(words("zh-CN", '一'..='龥')?.iter().map(phrase).collect())
+    Ok(Language::named("ru-RU").words('А'..='я')?.chunks_exact(2).map(line).collect())
 }

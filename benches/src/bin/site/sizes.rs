@@ -7,20 +7,15 @@ use std::time::Instant;
 use std::{fs, io};
 
 use anyhow::Result;
-use bukva_bench::Options;
+use bukva_bench::{Options, SIZES};
 use bukva_site::{Checker, Converter, Response};
 
 use crate::FONT;
 use crate::pages::{KINDS, Kind};
 use crate::process::{command, nu_checker, race, shown, time_quietly};
 
-/// A name, a length, and how many runs the median is of.
-const SIZES: [(&str, usize, usize); 4] = [
-    ("100 B", 100, 25),
-    ("10 KB", 10_000, 25),
-    ("1 MB", 1_000_000, 15),
-    ("100 MB", 100_000_000, 5),
-];
+/// How many runs the median is of, at each size.
+const ROUNDS: [usize; SIZES.len()] = [25, 25, 15, 5];
 
 /// The Nu checker is stopped after this many seconds, as it takes seconds for each megabyte.
 const PATIENCE: f64 = 10.0;
@@ -46,9 +41,12 @@ pub fn run(options: &Options, bukva: &Path) -> Result<()> {
     for (title, columns, row) in tables {
         let rule = " ---: |".repeat(columns.len());
         let mut head = Some(format!("\n| `{title}` | {} |\n| --- |{rule}", columns.join(" | ")));
-        for (kind, (size, length, rounds)) in
-            KINDS.iter().flat_map(|it| SIZES.map(|size| (it, size)))
-        {
+        for (kind, (size, length, rounds)) in KINDS.iter().flat_map(|it| {
+            SIZES
+                .into_iter()
+                .zip(ROUNDS)
+                .map(move |((name, size), rounds)| (it, (name, size, rounds)))
+        }) {
             let name = format!("{}, {size}", kind.name);
             if options.wants(&format!("sizes {title} {name}")) {
                 let bytes = &kind.page(length)?;
