@@ -16,6 +16,7 @@ fn main() -> Result<()> {
     }
     for (title, race) in [
         ("Sniffing an undeclared page", sniff as fn(&Options, &mut Table, &Pages)),
+        ("Sniffing, against chardetng", sniff_beside_chardetng),
         ("Ranking candidates, with their languages", rank),
         ("Decoding an undeclared page", decode),
         ("Checking a true header", check),
@@ -32,7 +33,16 @@ fn sniff(options: &Options, table: &mut Table, pages: &Pages) {
     let race = options
         .race(&pages.pages, pages.bytes())
         .enter("bukva", |page| sniffer.sniff(page))
-        .enter("CED", |page| rivals::ced(page))
+        .enter("CED", |page| rivals::ced(page));
+    table.row(&pages.name, &race.run());
+}
+
+/// A race of its own, as chardetng's long turns leave the caches cold for whoever comes next.
+fn sniff_beside_chardetng(options: &Options, table: &mut Table, pages: &Pages) {
+    let sniffer = Sniffer::new();
+    let race = options
+        .race(&pages.pages, pages.bytes())
+        .enter("bukva", |page| sniffer.sniff(page))
         .enter("chardetng", |page| rivals::chardetng(page));
     table.row(&pages.name, &race.run());
 }

@@ -61,7 +61,10 @@ impl<'a> CodePoints<'a> {
         simd::prefer_huge_pages(units);
         match &self.form {
             Form::Utf8(text) if self.measure.width == Width::Ascii => {
-                simd::copy_units(text.as_bytes(), U::from, units)
+                assert_eq!(text.len(), units.len(), "one unit for each character");
+                for (unit, &byte) in units.iter_mut().zip(text.as_bytes()) {
+                    unit.write(byte.into());
+                }
             }
             Form::Utf8(text) => simd::widen(text, units),
             Form::SingleByte(table, bytes) => table.widen(bytes, units),

@@ -1,6 +1,7 @@
 //! The searches that reading markup is made of. What they seek is usually near.
 
 use super::block::{BLOCK, Block, Blocks};
+use super::lanes::prefetch;
 use super::with_kernels;
 
 /// Like `memchr::memchr`, but the start is searched inline: on x86-64 that function picks its
@@ -29,6 +30,7 @@ pub(crate) fn find_tag_open(bytes: &[u8]) -> Option<usize> {
 fn tag_open(blocks: impl Blocks, bytes: &[u8]) -> Option<usize> {
     // Blocks overlap by a byte, so that each pair is whole in one.
     for at in (0..bytes.len()).step_by(BLOCK - 1) {
+        prefetch(bytes, at + 2048);
         let block = blocks.block(&bytes[at..]);
         let found = block.equal(b'<') & (block.at_least(b'!') & !block.at_least(0x80)) >> 1;
         if found != 0 {

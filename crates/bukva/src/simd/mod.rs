@@ -44,5 +44,5 @@ pub(crate) use utf8_shape::{has_utf8_sequence, utf8_shape};
 pub(crate) use utf16::{ByteOrder, decode_utf16};
 pub use widen::{Measure, Unit, Width};
 pub(crate) use widen::{measure, widen};
-pub(crate) use widen_ucs2::{copy_units, ucs2_width, widen_ucs2};
+pub(crate) use widen_ucs2::{ucs2_width, widen_ucs2};
 pub(crate) use writer::room_for;

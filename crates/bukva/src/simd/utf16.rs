@@ -21,6 +21,15 @@ impl ByteOrder {
             Self::Big => u16::from_be_bytes(unit),
         }
     }
+
+    /// The high and the low bytes of a vector's worth of `units`, with zeros where they run out.
+    #[inline(always)]
+    pub(super) fn split<S: Simd>(self, simd: S, units: &[[u8; 2]]) -> (S::u8s, S::u8s) {
+        let bytes = units.as_flattened();
+        let back = load_padded(simd, bytes.get(S::u8s::LEN..).unwrap_or_default());
+        let (even, odd) = load_padded(simd, bytes).deinterleave(back);
+        if self == Self::Big { (even, odd) } else { (odd, even) }
+    }
 }
 
 /// Appends the text of `units`, and returns how many were unpaired surrogates.
@@ -44,10 +53,7 @@ fn vector<S: Simd>(simd: S, mut units: &[[u8; 2]], order: ByteOrder, text: &mut 
     let mut writer = Writer::new(text, units.len());
     let mut malformed = 0;
     while !units.is_empty() {
-        let bytes = units.as_flattened();
-        let back = load_padded(simd, bytes.get(width..).unwrap_or_default());
-        let (even, odd) = load_padded(simd, bytes).deinterleave(back);
-        let (mut high, mut low) = if order == ByteOrder::Big { (even, odd) } else { (odd, even) };
+        let (mut high, mut low) = order.split(simd, units);
         let mut length = units.len().min(width);
         // SAFETY: each unit gives three bytes at most, and each lane past `length` is zero, which
         // gives one byte that is taken back. Surrogates are written only in pairs.

@@ -120,14 +120,20 @@ mod tests {
     fn equals_decoding_in_utf16_of_every_width() {
         at_every_level(|level| {
             for encoding in [Encoding::UTF_16LE, Encoding::UTF_16BE] {
-                for (padding, sample) in
-                    (0..140).zip(["", "é", "Ā", "\u{d7ff}\u{e000}", "😀"].iter().cycle())
+                for (padding, sample) in (0..280)
+                    .zip(["", "é", "Ø", "Ā", "\u{4d8}", "\u{d7ff}\u{e000}", "😀"].iter().cycle())
                 {
                     let text = "x".repeat(padding) + sample;
                     let bytes = encoding.encode(&text).unwrap();
                     let expected: Vec<u32> = text.chars().map(u32::from).collect();
                     assert_eq!(measure_bytes(encoding, &bytes), measure(&text), "{level} {text}");
                     assert_eq!(widened::<u32>(encoding, &bytes), expected, "{level} {text}");
+                    if measure(&text).width != Width::Ucs4 {
+                        assert_eq!(widened::<u16>(encoding, &bytes), expected, "{level} {text}");
+                    }
+                    if matches!(measure(&text).width, Width::Ascii | Width::Latin1) {
+                        assert_eq!(widened::<u8>(encoding, &bytes), expected, "{level} {text}");
+                    }
                 }
             }
         });
