@@ -102,7 +102,6 @@ fn run(kernels: impl Kernels, window: &[u8], declared: Option<Legacy>) -> Shortl
                     steps[1][lane] += both >> 4;
                 }
             }
-
             count += 1;
         }
         let mut totals = [u16::MAX; COUNT];

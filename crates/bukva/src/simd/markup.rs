@@ -9,10 +9,9 @@ use super::with_kernels;
 #[inline(always)]
 pub(crate) fn find_nearby(wanted: u8, bytes: &[u8]) -> Option<usize> {
     #[cfg(target_arch = "x86_64")]
-    if let Some(finder) = memchr::arch::x86_64::sse2::memchr::One::new(wanted)
-        && let Some(found) = finder.find(&bytes[..bytes.len().min(4 * BLOCK)])
-    {
-        return Some(found);
+    if let Some(finder) = memchr::arch::x86_64::sse2::memchr::One::new(wanted) {
+        let (near, far) = bytes.split_at(bytes.len().min(4 * BLOCK));
+        return finder.find(near).or_else(|| Some(near.len() + memchr::memchr(wanted, far)?));
     }
     memchr::memchr(wanted, bytes)
 }

@@ -1,6 +1,6 @@
 //! Gathers what each source claims, in a browser's order of precedence.
 
-use super::{Sniffer, WINDOW};
+use super::{Sniffer, head};
 use crate::declaration::{self, Metas};
 use crate::{Claim, Kind, Source};
 
@@ -9,7 +9,7 @@ impl Sniffer {
     ///
     /// Declarations that browsers ignore are included, with [`Claim::valid`] false.
     pub fn claims(&self, bytes: &[u8]) -> Vec<Claim> {
-        self.all_claims(&bytes[..bytes.len().min(WINDOW)]).0
+        self.all_claims(head(bytes)).0
     }
 
     pub(super) fn all_claims<'a>(&self, head: &'a [u8]) -> (Vec<Claim>, Metas<'a>) {
@@ -30,7 +30,6 @@ impl Sniffer {
         mut visit: impl FnMut(Claim) -> Option<T>,
     ) -> Option<T> {
         let kind = self.document_kind();
-
         let unlabelled =
             |source, offset| move |encoding| Claim::unlabelled(source, encoding, offset);
         let mut offer = |claim: Option<Claim>| claim.and_then(&mut visit);

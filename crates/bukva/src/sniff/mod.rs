@@ -37,6 +37,11 @@ const WINDOW: usize = 4 << 20;
 /// How much ASCII before the first other byte is evidence too, of the language and the markup.
 const LEAD_IN: usize = 256;
 
+/// The start of a page, in which declarations and signatures count.
+fn head(bytes: &[u8]) -> &[u8] {
+    &bytes[..bytes.len().min(WINDOW)]
+}
+
 /// Decodes an HTML page of which nothing is known but its bytes.
 ///
 /// Use a [`Sniffer`] to give the Content-Type, the URL or a policy.

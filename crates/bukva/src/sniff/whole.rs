@@ -7,7 +7,7 @@ use super::mixed::{self, Census, Lean};
 use super::opening::{Declarations, Opening, Outcome, Shortcut};
 use super::signature::{self, Signature};
 use super::transcoder::{Transcoder, block_length};
-use super::{Document, LEAD_IN, Sniffer, Span, Verdict, WINDOW};
+use super::{Document, LEAD_IN, Sniffer, Span, Verdict, WINDOW, head};
 use crate::code_points::CodePoints;
 use crate::detect::{self, Hints};
 use crate::{Candidate, Encoding, Error, declaration, simd};
@@ -194,10 +194,6 @@ fn mend<'a>(
     }
     let verdict = transcoder.finish(text.as_mut().unwrap_or(&mut String::new()));
     (text.map_or(Body::Bytes(&bytes[bom_length..]), |text| Body::Text(text.into())), verdict)
-}
-
-fn head(bytes: &[u8]) -> &[u8] {
-    &bytes[..bytes.len().min(WINDOW)]
 }
 
 /// The evidence in `bytes[start..]`, unless that is all ASCII. `valid` bytes are valid UTF-8.
