@@ -5,6 +5,7 @@ mod code_pages;
 mod python;
 mod tables;
 mod test;
+mod train;
 
 use std::path::Path;
 
@@ -23,8 +24,8 @@ enum Task {
     Bench(bench::Args),
     /// Regenerate the tables of named character references and code pages
     Tables,
-    /// Rebuild the language model from its packages of text
-    Train,
+    /// Rebuild the language model from its packages of text, and fit the weights
+    Train(train::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -33,7 +34,7 @@ fn main() -> anyhow::Result<()> {
     shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
     match task {
         Task::Tables => tables::run(&shell).and_then(|()| code_pages::run(&shell)),
-        Task::Train => Ok(xshell::cmd!(shell, "cargo run --release --package bukva-train").run()?),
+        Task::Train(args) => train::run(&shell, &args),
         Task::Test => test::run(&shell),
         Task::Python(args) => python::run(&shell, &args),
         Task::Bench(args) => bench::run(&shell, &args),

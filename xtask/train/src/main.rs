@@ -5,10 +5,14 @@
 mod bigrams;
 mod bytes;
 mod characters;
+#[allow(dead_code)]
+mod corpus;
 mod counts;
 mod estimate;
 mod packages;
 mod pairs;
+#[allow(dead_code)]
+mod random;
 #[allow(dead_code, reason = "some of it is only for reading the tables")]
 #[path = "../../../crates/bukva/src/model/schema/mod.rs"]
 mod schema;
@@ -20,16 +24,47 @@ mod weights;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use clap::Parser;
 use xshell::Shell;
 
 use packages::Packages;
 
 const SIZE_LIMIT: usize = 2_000_000;
 
+/// One stage of training. Each builds on the files that the ones before it wrote.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask train")]
+enum Stage {
+    /// Fetch the packages of text, and count their documents
+    Corpus,
+    /// Count the language model's tables
+    Model,
+}
+
 fn main() -> Result<()> {
+    let stage = Stage::parse();
     let shell = Shell::new()?;
     shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
-    let packages = Packages::fetch(&shell, &sources::lingua_names())?;
+    match stage {
+        Stage::Corpus => describe_corpus(&shell),
+        Stage::Model => model(&shell),
+    }
+}
+
+fn describe_corpus(shell: &Shell) -> Result<()> {
+    let mut sizes = std::collections::BTreeMap::new();
+    for document in corpus::load(shell)? {
+        let (count, bytes) = sizes.entry((document.genre, document.split)).or_insert((0, 0));
+        (*count, *bytes) = (*count + 1, *bytes + document.text.len());
+    }
+    for ((genre, split), (count, bytes)) in sizes {
+        println!("{genre:?}, {split:?}: {count} documents, {bytes} bytes");
+    }
+    Ok(())
+}
+
+fn model(shell: &Shell) -> Result<()> {
+    let packages = Packages::fetch(shell, &sources::lingua_names())?;
     let corpora = sources::read(&packages)?;
     for (language, corpus) in schema::language::LANGUAGES.iter().zip(&corpora) {
         if !corpus.held_out.is_empty() {
