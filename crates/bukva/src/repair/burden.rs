@@ -7,8 +7,8 @@
 use super::cost::{Cost, bits, usual_cost};
 use super::shape;
 use super::undo::Hypothesis;
+use super::writers::WRITERS;
 use crate::Encoding;
-use crate::detect::to_public;
 use crate::model::schema::language::LANGUAGES;
 
 /// The bits that describe damage of one kind.
@@ -77,7 +77,7 @@ impl Case<'_> {
     /// A figure to rank the repair by, if it meets the burden.
     pub(super) fn gain(&self) -> Option<i32> {
         let language = (self.new_cost + &self.rest_cost).best().0;
-        let left = self.saved - self.description(language);
+        let left = self.saved - self.description();
         if left <= -MOST_SUPPORT {
             return None;
         }
@@ -86,7 +86,7 @@ impl Case<'_> {
         (left > doubt).then_some(left - doubt / 3)
     }
 
-    fn description(&self, language: usize) -> i32 {
+    fn description(&self) -> i32 {
         let Hypothesis { written_in, reader } = self.hypothesis;
         // Only where one side has more bytes to a character than the other is a loss to be expected.
         let is_expected =
@@ -100,7 +100,7 @@ impl Case<'_> {
             (UTF_8, 0)
         } else {
             let are_strangers = !self.is_latin() && !are_neighbours(written_in, reader.encoding());
-            let writer = writer_cost(written_in, [language, self.new_cost.best().0]);
+            let writer = writer_cost(written_in);
             (LEGACY, writer + if are_strangers { STRANGERS } else { 0 })
         };
         let spans = if self.runs > 0 { kind.partial + self.runs * kind.run } else { 0 };
@@ -175,12 +175,10 @@ const UNKNOWN: usize = {
     lane
 };
 
-/// What it takes to believe that one of `languages` was written in `encoding`.
-fn writer_cost(encoding: Encoding, languages: [usize; 2]) -> i32 {
-    let usual = languages.iter().flat_map(|&lane| LANGUAGES[lane].encodings);
-    let listed = usual.filter(|it| to_public(it.0) == encoding).map(|it| bits(it.1.into())).min();
-    let is_rare = matches!(encoding, Encoding::MIK | Encoding::IBM855);
-    listed.unwrap_or(if is_rare { 2 * UNUSUAL_WRITER } else { UNUSUAL_WRITER })
+/// What it takes to believe that text was written in `encoding`.
+fn writer_cost(encoding: Encoding) -> i32 {
+    let listed = WRITERS.iter().find(|writer| writer.0 == encoding);
+    listed.map_or(UNUSUAL_WRITER, |writer| bits((2 * writer.1 - 5).max(0)))
 }
 
 /// Whether the same people had both encodings. Everybody had windows-1252.

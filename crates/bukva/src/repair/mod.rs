@@ -50,7 +50,8 @@ pub struct Repair<'a> {
 }
 
 /// The mending of one span.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Step {
     /// The garbled bytes of the input.
     pub span: Range<usize>,
@@ -60,7 +61,14 @@ pub struct Step {
     pub chain: Vec<Misreading>,
     /// How many characters in the span could not be mended, because some of their bytes are lost.
     pub lost: usize,
+    /// How many characters had lost a byte, which was restored because only one was plausible.
+    pub restored: usize,
+    /// The chance that the span was garbled in this way, from 0 to 1.
+    pub confidence: f32,
 }
+
+/// The confidence is never NaN.
+impl Eq for Step {}
 
 /// Describes the damage, such as `UTF-8 read as windows-1252`.
 impl fmt::Display for Step {

@@ -10,6 +10,9 @@ pub(super) fn apply(line: &str, plan: &Plan, steps: &mut Vec<Step>) -> String {
     let mut text = String::with_capacity(line.len());
     let mut new: Vec<Step> = Vec::new();
     let mut copied = 0;
+    // Obvious damage is mended without being weighed, and has no gain.
+    let odds = if plan.gain == 0 { 1000.0 } else { (plan.gain as f32 / 4.0).exp2().min(1000.0) };
+    let confidence = odds / (1.0 + odds);
     for Change { span, text: replacement, lost } in &plan.changes {
         let gap = &line[copied..span.start];
         text.push_str(gap);
@@ -29,6 +32,8 @@ pub(super) fn apply(line: &str, plan: &Plan, steps: &mut Vec<Step>) -> String {
                     mended: start..text.len(),
                     chain,
                     lost: *lost,
+                    restored: 0,
+                    confidence,
                 });
             }
         }
@@ -53,17 +58,19 @@ fn compose(earlier: Vec<Step>, later: Vec<Step>) -> Vec<Step> {
     {
         let starts = [back, forth].map(|shift| start.strict_add_signed(shift));
         let (mut chain, mut added, mut lost) = (Vec::<Misreading>::new(), Vec::new(), [0, 0]);
-        let mut end = start + 1;
+        let (mut end, mut confidence) = (start + 1, 1.0f32);
         loop {
             if let Some(step) = earlier.next_if(|it| it.mended.start < end) {
                 end = end.max(step.mended.end);
                 back = step.span.end as isize - step.mended.end as isize;
                 lost[0] += step.lost;
+                confidence = confidence.min(step.confidence);
                 chain = std::cmp::max_by_key(step.chain, chain, Vec::len);
             } else if let Some(step) = later.next_if(|it| it.span.start < end) {
                 end = end.max(step.span.end);
                 forth = step.mended.end as isize - step.span.end as isize;
                 lost[1] += step.lost;
+                confidence = confidence.min(step.confidence);
                 added = step.chain;
             } else {
                 break;
@@ -76,6 +83,8 @@ fn compose(earlier: Vec<Step>, later: Vec<Step>) -> Vec<Step> {
             mended: starts[1]..ends[1],
             chain,
             lost: lost[0].max(lost[1]),
+            restored: 0,
+            confidence,
         });
     }
     steps
