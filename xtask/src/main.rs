@@ -1,6 +1,7 @@
 //! The project's own chores, run as `cargo xtask`.
 
 mod bench;
+mod character_sets;
 mod code_pages;
 mod python;
 mod tables;
@@ -22,7 +23,7 @@ enum Task {
     Python(python::Args),
     /// Time bukva beside its rivals
     Bench(bench::Args),
-    /// Regenerate the tables of named character references and code pages
+    /// Regenerate the tables of named character references, code pages and character sets
     Tables,
     /// Rebuild the language model from its packages of text, and fit the weights
     Train(train::Args),
@@ -33,8 +34,17 @@ fn main() -> anyhow::Result<()> {
     let shell = Shell::new()?;
     shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
     match task {
+<<<<<<< Updated upstream
         Task::Tables => tables::run(&shell).and_then(|()| code_pages::run(&shell)),
         Task::Train(args) => train::run(&shell, &args),
+=======
+        Task::Tables => {
+            tables::run(&shell)?;
+            code_pages::run(&shell)?;
+            character_sets::run(&shell)
+        }
+        Task::Train => Ok(xshell::cmd!(shell, "cargo run --release --package bukva-train").run()?),
+>>>>>>> Stashed changes
         Task::Test => test::run(&shell),
         Task::Python(args) => python::run(&shell, &args),
         Task::Bench(args) => bench::run(&shell, &args),

@@ -1,6 +1,6 @@
 //! HZ: ASCII, with runs of GB 2312 between `~{` and `~}` (RFC 1843).
 
-use super::double_byte::GBK;
+use super::character_set::CharacterSet;
 use super::scheme::Output;
 
 #[derive(Default)]
@@ -31,7 +31,9 @@ impl Hz {
                     output.push_ascii(&rest[..length]);
                     length
                 }
-                (true, [b'!'..=b'}', b'!'..=b'~', ..]) => output.push_pairs(&GBK, b'}', rest),
+                (true, [b'!'..=b'}', b'!'..=b'~', ..]) => {
+                    output.push_cells(CharacterSet::Gb2312, b'}', rest)
+                }
                 // Every line starts in ASCII, so a lost `~}` spoils one line only.
                 (true, [b'\r' | b'\n', ..]) => {
                     output.push_malformed();

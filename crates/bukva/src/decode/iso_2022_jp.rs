@@ -91,7 +91,7 @@ pub(super) fn before_controls(bytes: &[u8]) -> &[u8] {
     &bytes[..memchr::memchr3(0x0E, 0x0F, ESCAPE, bytes).unwrap_or(bytes.len())]
 }
 
-static ROMAN: LazyLock<Box<ByteTable>> = LazyLock::new(|| {
+pub(super) static ROMAN: LazyLock<Box<ByteTable>> = LazyLock::new(|| {
     table(|byte| match byte {
         b'\\' => Some('¥'),
         b'~' => Some('‾'),
@@ -99,7 +99,7 @@ static ROMAN: LazyLock<Box<ByteTable>> = LazyLock::new(|| {
     })
 });
 
-static KATAKANA: LazyLock<Box<ByteTable>> = LazyLock::new(|| {
+pub(super) static KATAKANA: LazyLock<Box<ByteTable>> = LazyLock::new(|| {
     table(|byte| match byte {
         0x21..=0x5F => char::from_u32(0xFF61 - 0x21 + u32::from(byte)),
         _ => None,

@@ -3,12 +3,17 @@
 //! The standard's encodings give exactly what encoding_rs gives, on any bytes. One call and a stream
 //! run the same [`Scheme`], so they cannot differ.
 
+mod character_set;
+mod character_set_tables;
 mod code_pages;
 pub mod code_points;
 mod double_byte;
 mod hz;
 mod iso_2022_jp;
+mod iso_2022_jp_extended;
 mod iso_2022_kr;
+mod johab;
+mod multi_byte;
 mod scheme;
 mod single_byte;
 #[cfg(test)]
@@ -19,6 +24,8 @@ mod utf7;
 use std::borrow::Cow;
 use std::fmt;
 
+pub(crate) use character_set::CharacterSet;
+pub(crate) use multi_byte::MultiByte;
 use scheme::{Output, Scheme};
 
 use crate::{Encoding, simd};

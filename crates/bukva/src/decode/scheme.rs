@@ -1,9 +1,12 @@
 //! The ways in which encodings turn bytes into text, behind one interface.
 
+use super::character_set::{Cell, CharacterSet};
 use super::double_byte::DoubleByte;
 use super::hz::Hz;
 use super::iso_2022_jp::Iso2022Jp;
+use super::iso_2022_jp_extended::Iso2022JpExtended;
 use super::iso_2022_kr::Iso2022Kr;
+use super::multi_byte::MultiByte;
 use super::unicode::{self, Surrogates};
 use super::utf7::Utf7;
 use super::{double_byte, single_byte};
@@ -28,6 +31,27 @@ impl Output<'_> {
             Some(character) => self.text.push(character),
             None => self.push_malformed(),
         }
+    }
+
+    /// Appends what a cell of a character set holds, or U+FFFD if it holds nothing.
+    pub fn push_cell(&mut self, cell: Option<Cell>) {
+        let Some(cell) = cell else { return self.push_malformed() };
+        self.text.push(cell.character);
+        if let Some(mark) = cell.mark {
+            self.text.push(mark);
+        }
+    }
+
+    /// Appends the seven-bit pairs of `set` that `bytes` start with, and returns their length.
+    pub fn push_cells(&mut self, set: CharacterSet, last_lead: u8, bytes: &[u8]) -> usize {
+        let mut read = 0;
+        while let [lead @ b'!'..=b'~', trail @ b'!'..=b'~', ..] = bytes[read..]
+            && lead <= last_lead
+        {
+            self.push_cell(set.cell(lead - b'!', trail - b'!'));
+            read += 2;
+        }
+        read
     }
 
     pub fn push_bytes(&mut self, table: &ByteTable, bytes: &[u8]) {
@@ -60,12 +84,14 @@ impl Output<'_> {
 pub(super) enum Scheme {
     SingleByte(&'static ByteTable),
     DoubleByte(DoubleByte),
+    MultiByte(MultiByte),
     Utf8(Surrogates),
     Utf16(ByteOrder),
     Utf32(ByteOrder),
     Utf7(Utf7),
     Hz(Hz),
     Iso2022Jp(Iso2022Jp),
+    Iso2022JpExtended(Iso2022JpExtended),
     Iso2022Kr(Iso2022Kr),
     /// One U+FFFD for the whole input.
     Replacement {
@@ -88,13 +114,17 @@ impl Scheme {
             Encoding::HZ => Self::Hz(Hz::default()),
             Encoding::ISO_2022_JP => Self::Iso2022Jp(Iso2022Jp::default()),
             Encoding::ISO_2022_KR => Self::Iso2022Kr(Iso2022Kr::default()),
+            Encoding::ISO_2022_JP_2 | Encoding::ISO_2022_JP_2004 | Encoding::ISO_2022_JP_EXT => {
+                Self::Iso2022JpExtended(Iso2022JpExtended::default())
+            }
             Encoding::GBK | Encoding::GB18030 => pairs(&double_byte::GBK),
             Encoding::BIG5 => pairs(&double_byte::BIG5),
             Encoding::EUC_JP => pairs(&double_byte::EUC_JP),
             Encoding::EUC_KR => pairs(&double_byte::EUC_KR),
             Encoding::SHIFT_JIS => pairs(&double_byte::SHIFT_JIS),
             _ if encoding.is_single_byte() => Self::SingleByte(single_byte::table(encoding)),
-            _ => Self::Replacement { replaced: false },
+            _ => MultiByte::of(encoding)
+                .map_or(Self::Replacement { replaced: false }, Self::MultiByte),
         }
     }
 
@@ -114,12 +144,14 @@ impl Scheme {
         match self {
             Self::SingleByte(table) => output.push_bytes(table, bytes),
             Self::DoubleByte(decoder) => return decoder.decode(bytes, output),
+            Self::MultiByte(decoder) => return decoder.decode(bytes, output),
             Self::Utf8(surrogates) => return unicode::utf8(bytes, *surrogates, output),
             Self::Utf16(order) => return unicode::utf16(bytes, *order, output),
             Self::Utf32(order) => return unicode::utf32(bytes, *order, output),
             Self::Utf7(decoder) => decoder.decode(bytes, output),
             Self::Hz(decoder) => return decoder.decode(bytes, output),
             Self::Iso2022Jp(decoder) => return decoder.decode(bytes, output),
+            Self::Iso2022JpExtended(decoder) => return decoder.decode(bytes, output),
             Self::Iso2022Kr(decoder) => return decoder.decode(bytes, output),
             Self::Replacement { replaced: true } => {}
             Self::Replacement { replaced } => {

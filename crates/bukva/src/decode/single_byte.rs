@@ -19,6 +19,10 @@ fn characters(encoding: Encoding) -> [char; 256] {
         Some(codec) => codec.decode_without_bom_handling(&bytes).0,
         None => CODE_PAGES.iter().find(|page| page.0 == encoding).expect("a code page").1.into(),
     };
-    let mut characters = text.chars();
-    bytes.map(|_| characters.next().expect("a character for each byte"))
+    // A table of 128 characters is the upper half, and the lower half stays ASCII.
+    let mut table = bytes.map(char::from);
+    for (slot, character) in table.iter_mut().rev().zip(text.chars().rev()) {
+        *slot = character;
+    }
+    table
 }

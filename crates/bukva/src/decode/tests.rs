@@ -10,13 +10,17 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
+use crate::Encoding;
 use crate::simd::at_every_level;
-use crate::{Encoding, Status};
 
 const SAMPLE: &str = "Az+~\\ é€—буква ภาษาไทย 文字化け ｶﾅ 글자 简体 😀𠮷 Ê̄ \u{fffd}\n";
 
 /// Sequences that a decoder treats specially, which random bytes would seldom make.
-const SPECIAL: [&[u8]; 27] = [
+const SPECIAL: [&[u8]; 31] = [
+    b"\x1b$(Q",
+    b"\x1b$(",
+    b"\x1b.F",
+    b"\x1bN",
     b"\x1b(B",
     b"\x1b(J",
     b"\x1b(I",
@@ -273,8 +277,15 @@ fn iconv(from: &str, to: &str, bytes: &[u8]) -> Vec<u8> {
 #[cfg_attr(not(target_env = "gnu"), ignore = "needs glibc's iconv")]
 fn the_other_encodings_equal_iconv() {
     let all_bytes: Vec<u8> = (0..=255).collect();
-    let others = Encoding::all().filter(|encoding| encoding.status() != Status::Standard);
-    for encoding in others.filter(|encoding| encoding.is_single_byte()) {
+    let unknown_to_python = [
+        Encoding::MIK,
+        Encoding::KOI_7,
+        Encoding::GOST_19768,
+        Encoding::IBM880,
+        Encoding::IBM1025,
+        Encoding::IBM1047,
+    ];
+    for encoding in unknown_to_python {
         let expected = String::from_utf8(iconv(encoding.name(), "UTF-8", &all_bytes)).unwrap();
         at_every_level(|level| {
             let text = encoding.decode(&all_bytes);

@@ -14,6 +14,27 @@ const FOREIGN_NAMES: &[(&str, Encoding)] = &[
     ("utf8mb3", Encoding::UTF_8),
     ("utf8mb4", Encoding::UTF_8),
     ("uft8", Encoding::UTF_8),
+    ("csutf8", Encoding::UTF_8),
+    ("csutf16", Encoding::UTF_16LE),
+    ("csutf16le", Encoding::UTF_16LE),
+    ("csutf16be", Encoding::UTF_16BE),
+    ("cstis620", Encoding::WINDOWS_874),
+    ("cskoi8u", Encoding::KOI8_U),
+    ("cswindows31j", Encoding::SHIFT_JIS),
+    ("csgbk", Encoding::GBK),
+    ("csgb18030", Encoding::GB18030),
+    ("big5tw", Encoding::BIG5),
+    ("csbig5hkscs", Encoding::BIG5),
+    ("csiso885913", Encoding::ISO_8859_13),
+    ("csiso885914", Encoding::ISO_8859_14),
+    ("csiso885915", Encoding::ISO_8859_15),
+    ("csiso885916", Encoding::ISO_8859_16),
+    ("isoceltic", Encoding::ISO_8859_14),
+    ("isoir199", Encoding::ISO_8859_14),
+    ("isoir226", Encoding::ISO_8859_16),
+    ("l7", Encoding::ISO_8859_13),
+    ("l8", Encoding::ISO_8859_14),
+    ("l10", Encoding::ISO_8859_16),
     ("cp874", Encoding::WINDOWS_874),
     ("cp878", Encoding::KOI8_R),
     ("cp932", Encoding::SHIFT_JIS),
@@ -39,7 +60,8 @@ const FOREIGN_NAMES: &[(&str, Encoding)] = &[
 ];
 
 /// What people write before a code page's number in place of `cp`.
-const CODE_PAGE_PREFIXES: &[&str] = &["windows", "window", "win", "ms", "dos", "ibm", "ansi", ""];
+const CODE_PAGE_PREFIXES: &[&str] =
+    &["cswindows", "windows", "window", "win", "ms", "dos", "ibm", "ansi", ""];
 
 const SLOTS: usize = 1024;
 

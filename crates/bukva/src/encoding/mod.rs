@@ -5,7 +5,7 @@ mod table;
 
 use std::fmt;
 
-use table::{ENTRIES, Entry, Origin};
+use table::{ENTRIES, Entry, Layout, Origin};
 
 /// A character encoding: one of the Encoding Standard's forty, or an old one that owners may need
 /// to move off.
@@ -35,7 +35,7 @@ pub enum Status {
 
 impl Encoding {
     /// How many encodings there are, for tables that [`Self::index`] looks into.
-    pub(crate) const COUNT: usize = 61;
+    pub(crate) const COUNT: usize = 97;
 
     /// Every encoding, the standard's first.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
@@ -56,8 +56,8 @@ impl Encoding {
     pub fn status(self) -> Status {
         match self.entry().origin {
             Origin::Standard(_) => Status::Standard,
-            Origin::Extra => Status::Extra,
-            Origin::Prohibited => Status::Prohibited,
+            Origin::Extra(_) => Status::Extra,
+            Origin::Prohibited(_) => Status::Prohibited,
             Origin::Unsupported => Status::Unsupported,
         }
     }
@@ -71,20 +71,27 @@ impl Encoding {
     pub fn is_ascii_compatible(self) -> bool {
         match self.entry().origin {
             Origin::Standard(codec) => codec.is_ascii_compatible(),
-            Origin::Extra => self != Self::KOI_7,
-            Origin::Prohibited | Origin::Unsupported => self == Self::CESU_8,
+            _ => matches!(self.layout(), Layout::AsciiAndBytes | Layout::AsciiAndSequences),
         }
+    }
+
+    /// Whether ASCII's letters, digits and markup read as themselves. Besides the ASCII-compatible
+    /// encodings, these are IBM864, which changes `%`, and Shift_JIS-2004, which changes `\` and `~`.
+    pub fn is_ascii_based(self) -> bool {
+        self.is_ascii_compatible() || matches!(self, Self::IBM864 | Self::SHIFT_JIS_2004)
     }
 
     /// Whether every byte is one character.
     pub fn is_single_byte(self) -> bool {
         match self.entry().origin {
             Origin::Standard(codec) => codec.is_single_byte(),
-            Origin::Extra => true,
-            Origin::Prohibited | Origin::Unsupported => {
-                (Self::IBM037..=Self::IBM1025).contains(&self)
-            }
+            _ => matches!(self.layout(), Layout::AsciiAndBytes | Layout::Bytes | Layout::Ebcdic),
         }
+    }
+
+    /// Whether this is one of the code pages of IBM's mainframes.
+    pub fn is_ebcdic(self) -> bool {
+        self.layout() == Layout::Ebcdic
     }
 
     /// Whether this is UTF-16, in either byte order.
@@ -101,6 +108,13 @@ impl Encoding {
         match self.entry().origin {
             Origin::Standard(codec) => Some(codec),
             _ => None,
+        }
+    }
+
+    fn layout(self) -> Layout {
+        match self.entry().origin {
+            Origin::Extra(layout) | Origin::Prohibited(layout) => layout,
+            Origin::Standard(_) | Origin::Unsupported => Layout::Other,
         }
     }
 

@@ -7,8 +7,9 @@ use bukva::{Encoding, Status, repair};
 use crate::{garble, sentences};
 
 fn writers() -> impl Iterator<Item = Encoding> + Clone {
-    let is_left_out =
-        |it| matches!(it, Encoding::X_USER_DEFINED | Encoding::GOST_19768 | Encoding::GB18030);
+    let is_left_out = |it| {
+        matches!(it, Encoding::X_USER_DEFINED | Encoding::GB18030) || it >= Encoding::GOST_19768
+    };
     Encoding::all()
         .filter(move |&it| it.is_ascii_compatible() && !it.is_prohibited() && !is_left_out(it))
 }
