@@ -34,17 +34,12 @@ fn main() -> anyhow::Result<()> {
     let shell = Shell::new()?;
     shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
     match task {
-<<<<<<< Updated upstream
-        Task::Tables => tables::run(&shell).and_then(|()| code_pages::run(&shell)),
         Task::Train(args) => train::run(&shell, &args),
-=======
         Task::Tables => {
             tables::run(&shell)?;
             code_pages::run(&shell)?;
             character_sets::run(&shell)
         }
-        Task::Train => Ok(xshell::cmd!(shell, "cargo run --release --package bukva-train").run()?),
->>>>>>> Stashed changes
         Task::Test => test::run(&shell),
         Task::Python(args) => python::run(&shell, &args),
         Task::Bench(args) => bench::run(&shell, &args),
