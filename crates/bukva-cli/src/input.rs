@@ -5,13 +5,13 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
-use std::time::Duration;
 
+use anyhow::{Result, bail, ensure};
 use bukva::Kind;
-use reqwest::header::CONTENT_TYPE;
+use same_file::Handle;
 
-/// As many as curl follows.
-const MOST_REDIRECTS: usize = 50;
+pub use crate::fetch::Fetch;
+use crate::fetch::{Download, escaped};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
@@ -22,14 +22,14 @@ pub enum Input {
 
 impl From<OsString> for Input {
     fn from(argument: OsString) -> Self {
-        let is_web = |scheme: &str| {
-            scheme.eq_ignore_ascii_case("http") || scheme.eq_ignore_ascii_case("https")
-        };
+        let bytes = argument.as_encoded_bytes();
+        let is_web = [&b"http://"[..], b"https://"].iter().any(|scheme| {
+            bytes.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme))
+        });
         match argument.to_str() {
             Some("-") => Self::Stdin,
-            Some(url) if url.split_once("://").is_some_and(|it| is_web(it.0)) => {
-                Self::Url(url.to_owned())
-            }
+            Some(url) if is_web => Self::Url(url.to_owned()),
+            None if is_web => Self::Url(escaped(bytes)),
             _ => Self::File(argument.into()),
         }
     }
@@ -62,66 +62,46 @@ pub struct Page {
     pub kind: Kind,
 }
 
-// How to fetch a URL. A doc comment here would replace the summary of each command that has this.
-#[derive(clap::Args, Clone)]
-pub struct Fetch {
-    /// Give up on a URL after this long; 0 waits for ever
-    #[arg(long, visible_alias = "max-time", value_name = "SECONDS", default_value = "60", value_parser = seconds)]
-    timeout: Duration,
-}
-
-fn seconds(text: &str) -> anyhow::Result<Duration> {
-    Ok(Duration::try_from_secs_f32(text.parse::<f32>()?.clamp(f32::MIN, 1e9))?)
-}
-
 impl Input {
-    pub fn open(&self, fetch: &Fetch) -> anyhow::Result<Page> {
-        let local = |body, kind| Page { body, content_types: Vec::new(), url: None, kind };
-        match self {
-            Self::Stdin => Ok(local(Box::new(io::stdin().lock()) as Box<dyn Read>, Kind::Html)),
-            Self::File(path) => Ok(local(Box::new(File::open(path)?), Kind::for_path(path))),
-            Self::Url(url) => fetch.get(url).map_err(|error| error.without_url().into()),
-        }
+    pub fn open(&self, fetch: &Fetch) -> Result<Page> {
+        let kind = match self {
+            Self::Stdin => Kind::Html,
+            Self::File(path) => Kind::for_path(path),
+            Self::Url(url) => {
+                let Download { url, content_types, body } = fetch.get(url)?;
+                let kind = Kind::for_path(url.path().as_ref());
+                return Ok(Page { body, content_types, url: Some(url.into()), kind });
+            }
+        };
+        Ok(Page { body: self.open_local()?, content_types: Vec::new(), url: None, kind })
+    }
+
+    /// Opens a file or standard input. If that is where the output goes, it would never end.
+    pub fn open_local(&self) -> Result<Box<dyn Read>> {
+        let (handle, body): (_, Box<dyn Read>) = match self {
+            Self::Stdin => (Handle::stdin(), Box::new(io::stdin().lock())),
+            Self::File(path) => {
+                let file = File::open(path)?;
+                (file.try_clone().and_then(Handle::from_file), Box::new(file))
+            }
+            Self::Url(_) => bail!("a URL is not read here: pipe the download in"),
+        };
+        ensure!(!handle.is_ok_and(|input| is_output(&input)), "the input file is the output file");
+        Ok(body)
     }
 }
 
-impl Fetch {
-    fn get(&self, url: &str) -> reqwest::Result<Page> {
-        // This fails only if an earlier URL has done it already.
-        #[allow(
-            deprecated,
-            reason = "aws-lc adds post-quantum key exchange, but a far longer build"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let client = reqwest::blocking::Client::builder()
-            .user_agent(concat!("bukva/", env!("CARGO_PKG_VERSION")))
-            .redirect(reqwest::redirect::Policy::limited(MOST_REDIRECTS))
-            .referer(false)
-            .timeout(None)
-            .build()?;
-        // The client's limit is on each read; a request's is on the whole transfer.
-        let request = client.get(url);
-        let request = if self.timeout.is_zero() { request } else { request.timeout(self.timeout) };
-        let response = request.send()?.error_for_status()?;
-        Ok(Page {
-            content_types: response
-                .headers()
-                .get_all(CONTENT_TYPE)
-                .iter()
-                .map(|it| it.as_bytes().to_vec())
-                .collect(),
-            url: Some(response.url().to_string()),
-            kind: Kind::for_path(response.url().path().as_ref()),
-            body: Box::new(response),
-        })
-    }
+/// A terminal or a socket may well be both.
+fn is_output(input: &Handle) -> bool {
+    input.as_file().metadata().is_ok_and(|metadata| metadata.is_file())
+        && Handle::stdout().is_ok_and(|output| output == *input)
 }
 
 /// Gives `visit` the bytes of `source` a chunk at a time.
 pub fn for_each_chunk(
     mut source: impl Read,
-    mut visit: impl FnMut(&[u8]) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
+    mut visit: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<()> {
     let mut chunk = vec![0; 128 << 10];
     loop {
         match source.read(&mut chunk) {

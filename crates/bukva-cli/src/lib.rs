@@ -2,6 +2,7 @@
 
 mod commands;
 mod exit;
+mod fetch;
 mod filter;
 mod input;
 mod options;

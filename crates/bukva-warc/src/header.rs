@@ -118,3 +118,8 @@ pub(crate) fn number(digits: &[u8]) -> Option<u64> {
     };
     digits.iter().try_fold(0, append).filter(|_| !digits.is_empty())
 }
+
+/// The members of a comma-separated value.
+pub(crate) fn list(value: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    value.split(|&byte| byte == b',').map(<[u8]>::trim_ascii)
+}

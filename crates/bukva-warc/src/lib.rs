@@ -14,6 +14,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+pub mod coding;
 mod frame;
 mod header;
 mod page;

@@ -98,6 +98,8 @@ pub enum Damage {
     Corrupt,
     /// It does not end where its Content-Length says.
     WrongLength,
+    /// It has other records inside it, and does not match its digest.
+    WrongDigest,
     /// Something else stands where a record should start.
     NotARecord,
     /// The record is whole, but the response in it is cut or does not unpack.
@@ -110,6 +112,7 @@ impl fmt::Display for Damage {
             Self::Cut => "the record is cut short",
             Self::Corrupt => "the compressed data is corrupt",
             Self::WrongLength => "the record does not end where its Content-Length says",
+            Self::WrongDigest => "the record runs into others, and does not match its digest",
             Self::NotARecord => "no WARC record starts here",
             Self::Response => "the HTTP response is cut short or corrupt",
         })

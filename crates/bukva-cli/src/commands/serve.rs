@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use bukva_http::CharsetLayer;
-use bukva_http::serve::{Exchange, Folder, Server};
+use bukva_http::serve::{Exchange, Folder, Server, stop_signal};
 
 use crate::exit::Exit;
 use crate::output::tell;
@@ -19,10 +19,13 @@ pub struct Args {
     /// The address and port to listen on; port 0 takes any free one
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8000", value_parser = address)]
     listen: SocketAddr,
+    /// A host name to answer to, besides localhost and IP addresses; repeat it for several
+    #[arg(long, value_name = "NAME", value_parser = host)]
+    host: Vec<String>,
     /// Send text as UTF-8, rather than as it is with its true charset
     #[arg(long)]
     transcode: bool,
-    /// Also send server-side source, dumps and backups, which may hold passwords
+    /// Send every kind of file, even source, dumps, keys and backups
     #[arg(long)]
     allow_source: bool,
     /// Drop a client that sends no request, or accepts no data, for this long
@@ -40,6 +43,13 @@ fn address(text: &str) -> anyhow::Result<SocketAddr> {
     addresses.next().context("the host has no address")
 }
 
+fn host(text: &str) -> anyhow::Result<String> {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-._:[]".contains(&byte);
+    let is_name = !text.is_empty() && text.bytes().all(is_allowed);
+    anyhow::ensure!(is_name, "write one name in ASCII, as in old.example.org");
+    Ok(text.to_owned())
+}
+
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let dir = args.dir.display();
     let folder = Folder::open(&args.dir).with_context(|| dir.to_string())?;
@@ -47,11 +57,20 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let layer = if args.transcode { CharsetLayer::new().transcode() } else { CharsetLayer::new() };
     let server = Server::bind(args.listen)
         .with_context(|| format!("cannot listen on {}", args.listen))?
-        .timeout(Duration::from_secs(args.timeout.into()))
-        .stop_on_signal()?;
+        .timeout(Duration::from_secs(args.timeout.into()));
+    let server = args.host.iter().fold(server, |server, name| server.host(name));
+    // A connection takes two descriptors, and the usual limit is 1024.
+    rlimit::increase_nofile_limit(u64::MAX)?;
 
-    tell(format_args!("serving {dir} at http://{}/", server.address()));
-    server.run(layer.wrap(folder), if args.quiet { |_: Exchange| () } else { log });
+    let runtime = tokio::runtime::Runtime::new()?;
+    runtime.block_on(async {
+        let stop = stop_signal()?;
+        tell(format_args!("serving {dir} at http://{}/", server.address()));
+        server
+            .serve(layer.wrap(folder), if args.quiet { |_: Exchange| () } else { log }, stop)
+            .await
+    })?;
+    runtime.shutdown_background();
     tell("stopped");
     Ok(Exit::Success)
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
 use std::num::NonZeroUsize;
 
@@ -95,12 +94,11 @@ pub fn run(args: &Args) -> Result<Exit> {
 }
 
 fn open(input: &Input) -> Result<Box<dyn Read>> {
-    Ok(match input {
+    match input {
         Input::Stdin if io::stdin().is_terminal() => bail!("name an archive, or pipe one in"),
-        Input::Stdin => Box::new(io::stdin().lock()),
-        Input::File(path) => Box::new(File::open(path)?),
         Input::Url(_) => bail!("pipe a download in: curl URL | bukva warc"),
-    })
+        _ => input.open_local(),
+    }
 }
 
 /// A bar over the bytes of all inputs. It shows only on a terminal that the pages do not go to.
@@ -109,7 +107,9 @@ fn progress_bar(args: &Args, output: &TextOutput) -> Result<ProgressBar> {
         return Ok(ProgressBar::hidden());
     }
     let size = |input: &Input| match input {
-        Input::File(path) => path.metadata().ok().filter(|it| it.is_file()).map(|it| it.len()),
+        Input::File(path) => {
+            path.metadata().ok().filter(|file| file.is_file()).map(|file| file.len())
+        }
         _ => None,
     };
     let (bar, template) = match args.inputs.iter().map(size).sum() {

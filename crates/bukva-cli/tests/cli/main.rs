@@ -2,6 +2,7 @@
 
 mod decode;
 mod fonts;
+mod input;
 #[cfg(target_os = "linux")]
 mod limits;
 mod references;

@@ -62,3 +62,60 @@ fn a_failed_request_is_one_line_that_names_the_cause() {
         assert!(run.stderr.contains(cause) && !run.stderr.contains("secret"), "{}", run.stderr);
     }
 }
+
+/// `<p>hi`, in one stored block.
+const DEFLATED: &[u8] = b"\x01\x05\x00\xfa\xff<p>hi";
+
+fn gzipped() -> Vec<u8> {
+    [b"\x1f\x8b\x08\0\0\0\0\0\0\x03", DEFLATED, b"\xcf\xf2\x73\x7e\x05\0\0\0"].concat()
+}
+
+#[test]
+fn reads_what_old_and_new_servers_send() {
+    for (fields, body) in [
+        ("Content-Encoding: x-gzip", &gzipped()[..]),
+        ("Content-Encoding: GZIP", &gzipped()),
+        ("Content-Encoding: identity\r\nContent-Encoding: gzip", &gzipped()),
+        ("Content-Encoding: zstd", b"\x28\xb5\x2f\xfd\x20\x05\x29\0\0<p>hi"),
+        ("Content-Encoding: br", b"\x40\0\x10<p>hi\x03"),
+        ("Content-Encoding: deflate", DEFLATED),
+        ("Content-Encoding: none", b"<p>hi"),
+        ("Content-Encoding:\r\n gzip", &gzipped()),
+        ("Content-Encoding : gzip", &gzipped()),
+        ("Warning from a script\r\nContent-Encoding: gzip", &gzipped()),
+        (&["Set-Cookie: a=b"; 200].join("\r\n"), b"<p>hi"),
+    ] {
+        let (url, _) = serve(vec![response(&format!("200 OK\r\n{fields}"), body)]);
+        let run = bukva(&["decode", &url], b"");
+        assert_eq!((run.status, &*run.stdout), (0, "<p>hi"), "{fields}: {}", run.stderr);
+    }
+}
+
+#[test]
+fn a_body_that_cannot_be_unpacked_is_an_error() {
+    for (coding, body) in [("compress", &b"\x1f\x9d\x90\0\x01\x02"[..]), ("gzip", &gzipped()[..14])]
+    {
+        for command in ["decode", "check"] {
+            let head = format!("200 OK\r\nContent-Encoding: {coding}");
+            let (url, _) = serve(vec![response(&head, body)]);
+            assert_eq!(bukva(&[command, &url], b"").status, 2, "{command} {coding}");
+        }
+    }
+}
+
+#[test]
+fn a_location_in_a_legacy_encoding_is_followed_with_its_bytes() {
+    let moved = b"HTTP/1.0 301 Moved\r\nLocation: /\xe4\xee\xec 1?q=\xff\r\n\r\nMoved".to_vec();
+    let (url, server) = serve(vec![moved, response("200 OK", b"home")]);
+    assert_eq!(bukva(&["decode", &url], b"").stdout, "home");
+    assert_eq!(server.join().unwrap()[1], "GET /%E4%EE%EC%201?q=%FF HTTP/1.1");
+}
+
+#[test]
+fn plain_http_needs_no_certificates() {
+    let (url, _) = serve(vec![response("200 OK", b"hello")]);
+    let empty = tempfile::tempdir().unwrap();
+    let mut command = command(&["decode", &url]);
+    command.env("SSL_CERT_DIR", empty.path()).env("SSL_CERT_FILE", empty.path().join("none"));
+    assert_eq!(run(&mut command, b"").stdout, "hello");
+}

@@ -1,5 +1,6 @@
 //! The body that the layer sends: what it read ahead, and then the rest.
 
+use std::fmt;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
@@ -8,7 +9,7 @@ use bytes::Bytes;
 use http_body::{Body, Frame, SizeHint};
 
 use super::headers::remove_digests;
-use super::window::{Item, Window};
+use super::lookahead::{Item, Lookahead};
 
 /// The most that is decoded at once, so that one huge frame neither fills memory nor holds a thread.
 const PIECE: usize = 128 * 1024;
@@ -38,17 +39,17 @@ impl<B: Body<Data = Bytes>> CharsetBody<B> {
         Self { rest: Some(Box::pin(body)), ..Self::absent() }
     }
 
-    pub(super) fn resumed(window: Window<B>) -> Self {
+    pub(super) fn resumed(window: Lookahead<B>) -> Self {
         Self { ready: window.start, rest: window.rest, last: window.last, ..Self::absent() }
     }
 
     /// Sends `text` in place of a body that has been read to its end.
-    pub(super) fn replaced(window: Window<B>, text: String) -> Self {
+    pub(super) fn replaced(window: Lookahead<B>, text: String) -> Self {
         Self { ready: text.into(), is_rewritten: true, ..Self::resumed(window) }
     }
 
     /// Sends the body through `stream`, which settles on the window's evidence alone.
-    pub(super) fn transcoded(window: Window<B>, mut stream: Stream) -> Self {
+    pub(super) fn transcoded(window: Lookahead<B>, mut stream: Stream) -> Self {
         let ready = transcode(&mut stream, window.evidence());
         let held = window.start.slice(window.evidence().len()..);
         let transcoder = Some(Box::new(stream));
@@ -57,9 +58,19 @@ impl<B: Body<Data = Bytes>> CharsetBody<B> {
 
     fn take_last(&mut self) -> Option<Item<B>> {
         let mut last = self.last.take()?;
-        let trailers = last.as_mut().ok().and_then(Frame::trailers_mut);
-        trailers.filter(|_| self.is_rewritten).into_iter().for_each(remove_digests);
+        if self.is_rewritten
+            && let Some(trailers) = last.as_mut().ok().and_then(Frame::trailers_mut)
+        {
+            remove_digests(trailers);
+        }
         Some(last)
+    }
+}
+
+impl<B: Body> fmt::Debug for CharsetBody<B> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut body = formatter.debug_struct("CharsetBody");
+        body.field("is_rewritten", &self.is_rewritten).finish_non_exhaustive()
     }
 }
 

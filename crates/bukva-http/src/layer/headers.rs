@@ -22,12 +22,12 @@ impl TextType {
         let values: Vec<_> =
             headers.get_all(CONTENT_TYPE).iter().map(HeaderValue::as_bytes).collect();
         let value = values.join(&b", "[..]);
-        let media_type = MediaType::parse(&value).filter(|it| it.kind().is_some())?;
+        let media_type = MediaType::parse(&value).filter(|parsed| parsed.kind().is_some())?;
         let (essence, has_charset) = (media_type.essence(), media_type.charset().is_some());
         // These are UTF-8 whatever a header says, and an event must never wait.
         let is_fixed = essence == "text/event-stream" || essence.ends_with("json");
         let is_coded =
-            list(headers, CONTENT_ENCODING).any(|it| !it.eq_ignore_ascii_case(b"identity"));
+            list(headers, CONTENT_ENCODING).any(|coding| !coding.eq_ignore_ascii_case(b"identity"));
         let is_readable = !is_fixed && !is_coded && !forbids_transforming(headers);
         is_readable.then_some(Self { value, essence, has_charset })
     }
@@ -86,8 +86,8 @@ pub(super) fn is_download(headers: &HeaderMap) -> bool {
 }
 
 pub(super) fn is_multipart_range(headers: &HeaderMap) -> bool {
-    let media_type = headers.get(CONTENT_TYPE).and_then(|it| MediaType::parse(it.as_bytes()));
-    media_type.is_some_and(|it| it.is("multipart/byteranges"))
+    let media_type = headers.get(CONTENT_TYPE).and_then(|value| MediaType::parse(value.as_bytes()));
+    media_type.is_some_and(|media_type| media_type.is("multipart/byteranges"))
 }
 
 pub(super) fn content_length(headers: &HeaderMap) -> Option<u64> {
@@ -119,7 +119,10 @@ pub(super) fn describe_transcoded(headers: &mut HeaderMap, length: Option<usize>
 /// matches in If-None-Match, and never in If-Range or If-Match.
 pub(super) fn weakened_tag(headers: &HeaderMap) -> Option<HeaderValue> {
     let strong = headers.get(ETAG)?.as_bytes();
-    HeaderValue::from_bytes(&[b"W/", strong].concat()).ok().filter(|_| !strong.starts_with(b"W/"))
+    if strong.starts_with(b"W/") {
+        return None;
+    }
+    HeaderValue::from_bytes(&[b"W/", strong].concat()).ok()
 }
 
 pub(super) fn remove_digests(headers: &mut HeaderMap) {

@@ -2,10 +2,10 @@
 
 mod body;
 pub(crate) mod headers;
+mod lookahead;
 mod outcome;
 mod partial;
 mod rewrite;
-mod window;
 
 use std::future::poll_fn;
 use std::pin::Pin;

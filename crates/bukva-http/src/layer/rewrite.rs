@@ -9,8 +9,8 @@ use http::{HeaderMap, HeaderValue, Request, Response, StatusCode};
 use http_body::Body;
 
 use super::headers::{self, TextType};
+use super::lookahead::Lookahead;
 use super::outcome::objection;
-use super::window::Window;
 use super::{Action, CharsetBody, CharsetLayer, Outcome};
 
 /// What the layer's settings and a request say of how to treat the response.
@@ -50,7 +50,7 @@ impl Rewriter {
             return Response::from_parts(head, CharsetBody::untouched(body));
         };
         let window =
-            Window::read(body, headers::content_length(&head.headers), self.patience).await;
+            Lookahead::read(body, headers::content_length(&head.headers), self.patience).await;
         let (body, outcome) = self.act(&mut head.headers, &text_type, window);
         head.extensions.insert(outcome);
         Response::from_parts(head, body)
@@ -60,7 +60,7 @@ impl Rewriter {
         &self,
         headers: &mut HeaderMap,
         text_type: &TextType,
-        window: Window<B>,
+        window: Lookahead<B>,
     ) -> (CharsetBody<B>, Outcome) {
         let host = self.host.as_ref().and_then(|host| host.to_str().ok()).unwrap_or_default();
         let sniffer = Sniffer::new().content_type(&text_type.value).url(host);
@@ -112,7 +112,8 @@ impl Rewriter {
 
     /// Whether the client named the tag that transcoding gives this response.
     fn has_transcoded(&self, headers: &HeaderMap) -> bool {
-        let is_known = |tag: HeaderValue| self.known_tags.iter().any(|it| it == tag.as_bytes());
+        let is_known =
+            |tag: HeaderValue| self.known_tags.iter().any(|known| known == tag.as_bytes());
         self.transcodes && headers::weakened_tag(headers).is_some_and(is_known)
     }
 }

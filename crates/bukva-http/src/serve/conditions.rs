@@ -34,7 +34,8 @@ impl Validators {
         // Unpacked backups have dates before 1970, which httpdate refuses, and in the future, which
         // Last-Modified must not be (8.8.2.1).
         let modified = version.modified.min(SystemTime::now()).max(UNIX_EPOCH).into();
-        let age = version.modified.duration_since(UNIX_EPOCH).unwrap_or_else(|it| it.duration());
+        let age =
+            version.modified.duration_since(UNIX_EPOCH).unwrap_or_else(|early| early.duration());
         let tag = format!("\"{:x}-{:x}\"", age.as_nanos(), version.length);
         Self { tag, modified, length: version.length }
     }

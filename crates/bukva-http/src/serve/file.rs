@@ -15,7 +15,7 @@ use bytes::Bytes;
 use http_body::{Body, Frame, SizeHint};
 
 /// The most that is read at once.
-const BLOCK: u64 = 256 * 1024;
+pub(super) const BLOCK: u64 = 256 * 1024;
 
 /// What tells one content of a file from the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,7 @@ pub(super) struct Version {
 }
 
 /// An open file, with its first block. Most pages have no other.
+#[derive(Debug)]
 pub(super) struct Opened {
     file: File,
     pub version: Version,
@@ -67,7 +68,7 @@ fn read_block(file: &mut File, remaining: u64) -> io::Result<Bytes> {
 }
 
 /// The body of a [`Folder`](super::Folder)'s response.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct FileBody {
     ready: Bytes,
     /// The part of the file that is to follow.
@@ -91,7 +92,10 @@ impl Body for FileBody {
     ) -> Poll<Option<io::Result<Frame<Bytes>>>> {
         let Self { ready, unread, file } = self.get_mut();
         let mut data = std::mem::take(ready);
-        if let Some(file) = file.as_mut().filter(|_| data.is_empty() && !unread.is_empty()) {
+        if data.is_empty()
+            && !unread.is_empty()
+            && let Some(file) = file
+        {
             data = file.block(unread.clone())?;
             unread.start += data.len() as u64;
         }

@@ -7,21 +7,23 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use http::header::{ACCEPT_RANGES, ALLOW, CONTENT_LENGTH, CONTENT_RANGE, CONTENT_TYPE, LOCATION};
+use http::header::{
+    ACCEPT_RANGES, ALLOW, CONTENT_LENGTH, CONTENT_RANGE, CONTENT_TYPE, LOCATION, RETRY_AFTER,
+};
 use http::{HeaderName, HeaderValue, Method, Request, Response, StatusCode, Uri};
 use tower_service::Service;
 
 use super::conditions::{Selection, Validators};
 use super::file::{FileBody, Opened};
-use super::log::WithheldSource;
+use super::log::Withheld;
 use super::resolve::{Root, Target};
 
 type Answer = Response<FileBody>;
 
 /// A service that sends a folder's files.
 ///
-/// It sends nothing from outside the folder, no dot files but `.well-known`, and no server-side
-/// source, dumps or backups. All of those get a 404.
+/// It sends the kinds of file that sites publish, unless they hold server-side code or a key. All
+/// else gets a 404, as do dot files but `.well-known`, and whatever is outside the folder.
 ///
 /// It reads files on the thread that polls it, so it is for a local disk.
 #[derive(Clone, Debug)]
@@ -37,7 +39,7 @@ impl Folder {
         Ok(Self { root: Arc::new(Root { path, allow_source: false, searches: Arc::default() }) })
     }
 
-    /// Also sends server-side source, dumps and backups. They may hold passwords.
+    /// Sends every kind of file, even source, dumps, keys and backups.
     pub fn allow_source(mut self) -> Self {
         Arc::make_mut(&mut self.root).allow_source = true;
         self
@@ -49,10 +51,13 @@ impl Folder {
         }
         match self.root.resolve(request.uri().path()).await {
             Some(Target::File { file, media_type }) => send(file, media_type, &request),
-            Some(Target::Source) => {
+            Some(Target::Withheld) => {
                 let mut response = plain(StatusCode::NOT_FOUND);
-                response.extensions_mut().insert(WithheldSource);
+                response.extensions_mut().insert(Withheld);
                 response
+            }
+            Some(Target::Unavailable) => {
+                plain_with(StatusCode::SERVICE_UNAVAILABLE, RETRY_AFTER, "1")
             }
             Some(Target::Folder) => {
                 plain_with(StatusCode::TEMPORARY_REDIRECT, LOCATION, &with_slash(request.uri()))
@@ -117,7 +122,7 @@ fn with_slash(uri: &Uri) -> String {
 }
 
 /// A status, with its name for a body.
-fn plain(status: StatusCode) -> Answer {
+pub(super) fn plain(status: StatusCode) -> Answer {
     let text = format!("{status}\n");
     let mut response = Answer::default();
     *response.status_mut() = status;

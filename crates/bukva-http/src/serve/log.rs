@@ -8,7 +8,7 @@ use crate::Outcome;
 
 /// Marks a 404 for a file that is there, which only the log may tell.
 #[derive(Clone, Copy)]
-pub(super) struct WithheldSource;
+pub(super) struct Withheld;
 
 /// A request and its answer. It prints as one line of ASCII, whatever the client sent.
 #[derive(Clone, Copy, Debug)]
@@ -24,11 +24,15 @@ impl fmt::Display for Exchange<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let path = percent_encoding::utf8_percent_encode(self.path, percent_encoding::CONTROLS);
         write!(formatter, "{} {} {path}", self.status.as_u16(), self.method)?;
-        if self.extensions.get::<WithheldSource>().is_some() {
-            return formatter.write_str(": withheld as server-side source, a dump or a backup");
+        if self.extensions.get::<Withheld>().is_some() {
+            return formatter.write_str(": withheld, as it may be private");
+        } else if self.status == StatusCode::MISDIRECTED_REQUEST {
+            return formatter.write_str(": refused, as it asks for an unknown host");
         }
         // The server's own error pages are not worth a verdict.
-        let outcome = self.extensions.get::<Outcome>().filter(|_| self.status.is_success());
-        outcome.map_or(Ok(()), |outcome| write!(formatter, ": {outcome}"))
+        match self.extensions.get::<Outcome>() {
+            Some(outcome) if self.status.is_success() => write!(formatter, ": {outcome}"),
+            _ => Ok(()),
+        }
     }
 }

@@ -2,20 +2,18 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
+use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use percent_encoding::percent_decode_str;
 use tokio::task::spawn_blocking;
 
-use super::code::holds_code;
 use super::file::{Opened, Version};
-use super::private::{is_hidden, is_source_file, is_source_folder};
+use super::published::{Access, access, is_hidden, media_type};
+use super::secrets::{holds_secrets, is_html};
 
-/// What a mirror keeps under these extensions is the page that the program wrote.
-const GENERATED_PAGES: [&str; 8] = ["asp", "aspx", "cfm", "cgi", "jsp", "php", "php3", "phtml"];
-
-/// How many large files' searches for code are remembered.
+/// How many large files' searches for secrets are remembered.
 const MAX_SEARCHES: usize = 4096;
 
 /// What a folder's own URL serves, best first.
@@ -40,7 +38,7 @@ pub(super) struct Root {
     /// With every link resolved.
     pub path: PathBuf,
     pub allow_source: bool,
-    /// Whether each large file held code when it was last read through.
+    /// Whether each large file held a secret when it was last read through.
     pub searches: Arc<Mutex<HashMap<PathBuf, (Version, bool)>>>,
 }
 
@@ -53,7 +51,9 @@ pub(super) enum Target {
     /// A folder, asked for without its final slash.
     Folder,
     /// A file that only `allow_source` would send.
-    Source,
+    Withheld,
+    /// A file that cannot be read just now, as when the process is out of descriptors.
+    Unavailable,
 }
 
 impl Root {
@@ -86,55 +86,59 @@ impl Root {
         if is_hidden || !path.is_file() {
             return None;
         }
-        if !self.allow_source && names.into_iter().any(is_source_path) {
-            return Some(Target::Source);
+        let access = access(names[0]).max(access(names[1]));
+        if access == Access::Withheld && !self.allow_source {
+            return Some(Target::Withheld);
         }
-        let file = Opened::new(&path).ok()?;
-        let (file, is_source) =
-            if self.allow_source { (file, false) } else { self.search(path, file).await? };
-        Some(if is_source {
-            Target::Source
-        } else {
-            Target::File { file, media_type: media_type(name) }
-        })
+        match self.open(path, media_type(name), access).await {
+            Ok(target) => Some(target),
+            Err(error) => match error.kind() {
+                io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied => None,
+                _ => Some(Target::Unavailable),
+            },
+        }
     }
 
-    /// Gives the file back, with whether it holds code.
-    async fn search(&self, path: PathBuf, mut file: Opened) -> Option<(Opened, bool)> {
+    async fn open(
+        &self,
+        path: PathBuf,
+        media_type: &'static str,
+        access: Access,
+    ) -> io::Result<Target> {
+        let file = Opened::new(&path)?;
+        let is_page = access == Access::PublishedIfHtml && is_html(&file.start);
+        let media_type = if is_page { "text/html" } else { media_type };
+        if self.allow_source {
+            return Ok(Target::File { file, media_type });
+        } else if access == Access::PublishedIfHtml && !is_page {
+            return Ok(Target::Withheld);
+        }
+        let (file, has_secrets) = self.search(path, file).await?;
+        Ok(if has_secrets { Target::Withheld } else { Target::File { file, media_type } })
+    }
+
+    /// Gives the file back, with whether it holds code or a key.
+    async fn search(&self, path: PathBuf, mut file: Opened) -> io::Result<(Opened, bool)> {
         let media_type = media_type(&path);
         if file.is_whole() {
-            return holds_code(&mut file, media_type).ok().map(|found| (file, found));
+            return holds_secrets(&mut file, media_type).map(|found| (file, found));
         }
         let searches = || self.searches.lock().expect("nothing panics with the lock");
         if let Some(&(version, found)) = searches().get(&path)
             && version == file.version
         {
-            return Some((file, found));
+            return Ok((file, found));
         }
         // Reading it through may take long enough to hold up other clients.
-        let search = move || holds_code(&mut file, media_type).map(|found| (file, found));
-        let (file, found) = spawn_blocking(search).await.ok()?.ok()?;
+        let search = move || holds_secrets(&mut file, media_type).map(|found| (file, found));
+        let (file, found) = spawn_blocking(search).await??;
         let mut searches = searches();
         if searches.len() == MAX_SEARCHES {
             searches.clear();
         }
         searches.insert(path, (file.version, found));
-        Some((file, found))
+        Ok((file, found))
     }
-}
-
-fn is_source_path(path: &Path) -> bool {
-    let mut names = path.iter().rev().map(|name| name.to_string_lossy());
-    names.next().is_some_and(|name| is_source_file(&name))
-        || names.any(|name| is_source_folder(&name))
-}
-
-fn media_type(name: &Path) -> &'static str {
-    let extension = name.extension().unwrap_or_default();
-    if GENERATED_PAGES.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
-        return "text/html";
-    }
-    mime_guess::from_path(name).first_raw().unwrap_or("application/octet-stream")
 }
 
 /// The URL's path as one below the root, unless it tries to leave it.

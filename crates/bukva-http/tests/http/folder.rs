@@ -7,7 +7,10 @@ async fn status(folder: &Folder, path: &str) -> u16 {
 }
 
 #[rustfmt::skip]
-const SOURCE: [&str; 19] = [
+const SOURCE: [&str; 35] = [
+    "id_rsa", "cert.p12", "htpasswd.txt", "users.dbf", "access_log.1", "backup/db.gz", "data",
+    "Backups/users.csv", "site.tar.gz", "CVS/Root", "RCS/a.html,v", "a.pl", "a.html.gz", "a.tpl",
+    "client_secret.json", "logs/2004.txt",
     "config.php", "CONFIG.PHP3", "db.inc", "a.asp", "a.cgi", "db.sql", "db.sql.gz", "a.html.bak",
     "a.html~", "#a.html#", "config.php.txt", "config.php_1", "web.config", "site-backup.zip",
     "users.sqlite3", "cgi-bin/counter", "WEB-INF/web.xml", "_vti_pvt/service.cnf", "error_log",
@@ -69,6 +72,47 @@ async fn code_anywhere_in_a_page_is_source() {
 }
 
 #[tokio::test]
+async fn keys_databases_and_scripts_are_withheld_under_any_name() {
+    let base64 = "MIIEvQ+/".repeat(8);
+    let key = format!("-----BEGIN RSA PRIVATE KEY-----\r\n{base64}\r\n");
+    let account = format!(r#"{{"private_key": "-----BEGIN PRIVATE KEY-----\n{base64}\n"}}"#);
+    let late = format!("{}{key}", "text ".repeat(100_000));
+    for content in [
+        &key,
+        &account,
+        &late,
+        "SQLite format 3\0",
+        "#!/usr/bin/perl\n",
+        "\u{feff}#! /bin/sh\r\n",
+        "admin:$apr1$salt$hash\n",
+    ] {
+        for name in ["a.txt", "a.json", "a.js", "a.html", "a.html.pl", "README", ".well-known/a"] {
+            assert_eq!(status_of(name, content.as_bytes()).await, 404, "{name}: {content:.40}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_zip_file_is_judged_by_the_names_in_it() {
+    for (inside, expected) in [("www/Config.PHP", 404), ("www/.env", 404), ("song.mid", 200)] {
+        let size = (inside.len() as u16).to_le_bytes();
+        let entry = [&b"PK\x01\x02"[..], &[0; 24], &size, &[0; 16], inside.as_bytes()].concat();
+        let zip = [&b"PK\x03\x04"[..], &vec![0; 300_000], &entry].concat();
+        assert_eq!(status_of("files.zip", &zip).await, expected, "{inside}");
+    }
+}
+
+#[tokio::test]
+async fn the_names_in_a_mirror_are_sent_with_their_types() {
+    let page = &b"\n<!DOCTYPE HTML><p>"[..];
+    let files = site(&[("about", page), ("index.html.pl", page)]);
+    for path in ["/about", "/index.html.pl"] {
+        let response = ask(&Folder::open(&files).unwrap(), request("GET", path, &[])).await;
+        assert_eq!(header(&response, "content-type"), Some("text/html"), "{path}");
+    }
+}
+
+#[tokio::test]
 async fn what_only_shows_or_resembles_code_is_sent() {
     for (name, content) in [
         ("a.html", "<pre>&lt;?php echo $a; ?&gt; &lt;% Dim a %&gt; &#60;?= $a ?></pre>"),
@@ -79,6 +123,7 @@ async fn what_only_shows_or_resembles_code_is_sent() {
         ("a.html", "\x1b$B<?<%<?=q\x1b(B"),
         ("a.svg", "<svg><?xpacket begin=''?>"),
         ("a.js", "/<?$/.test(a); _.template('<% print(a) %>')"),
+        ("a.js", "if (pem.startsWith('-----BEGIN PRIVATE KEY-----')) parse(pem)"),
         ("a.txt", "A script starts with <?php"),
         ("a.md", "```php\n<?php echo 1;\n```"),
         ("a.png", "PNG\0<?="),
@@ -111,7 +156,14 @@ async fn ordinary_names_are_sent() {
         "logo.old.png",
         "songs.zip",
         ".well-known/a",
-        "~user/a",
+        "~user/a.htm",
+        "messages.pl.json",
+        "index.html.pl",
+        "CVs/a.pdf",
+        "blog/catalog.xml",
+        "sitemap.xml.gz",
+        "FONTS/A.WOFF2",
+        "lost-password.html",
         "README",
     ];
     let files = site(&names.map(|name| (name, &b"public"[..])));
@@ -153,7 +205,7 @@ async fn dot_files_and_the_outside_are_never_sent() {
 async fn links_lead_only_to_what_is_public() {
     let files = site(
         &["www-old/index.html", "www/page.html", "www/db.php", "www/.env", "www/sub/a"]
-            .map(|it| (it, &b"a"[..])),
+            .map(|name| (name, &b"a"[..])),
     );
     let root = files.path().join("www");
     let folder = Folder::open(&root).unwrap();

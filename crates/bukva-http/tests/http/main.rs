@@ -48,7 +48,7 @@ fn request(method: &str, path: &str, headers: &[(&str, &str)]) -> Request<Body> 
     let start = Request::builder().method(method).uri(path);
     headers
         .iter()
-        .fold(start, |it, (name, value)| it.header(*name, *value))
+        .fold(start, |builder, (name, value)| builder.header(*name, *value))
         .body(Body::empty())
         .unwrap()
 }
@@ -57,7 +57,7 @@ fn response(headers: &[(&str, &str)], body: impl Into<Body>) -> Response<Body> {
     let start = Response::builder();
     headers
         .iter()
-        .fold(start, |it, (name, value)| it.header(*name, *value))
+        .fold(start, |builder, (name, value)| builder.header(*name, *value))
         .body(body.into())
         .unwrap()
 }

@@ -26,7 +26,7 @@ fn read_until_closed(mut connection: TcpStream) -> String {
 fn five_hundred_connections_are_all_answered() {
     let files = site(&[("index.html", &declared_page())]);
     let address = start(loopback(), transcoding(), files.path());
-    let request = "GET / HTTP/1.1\r\nHost: a\r\n";
+    let request = "GET / HTTP/1.1\r\nHost: localhost\r\n";
     let connections: Vec<_> = (0..500).map(|_| send(address, request)).collect();
     for mut connection in &connections {
         connection.write_all(b"Connection: close\r\n\r\n").unwrap();
@@ -41,8 +41,8 @@ fn silent_slow_and_idle_clients_are_dropped() {
     let files = site(&[("index.html", b"page")]);
     let address =
         start(loopback().timeout(Duration::from_millis(500)), transcoding(), files.path());
-    let [silent, slow, idle] =
-        ["", "GET / HT", "GET / HTTP/1.1\r\nHost: a\r\n\r\n"].map(|it| send(address, it));
+    let [silent, slow, idle] = ["", "GET / HT", "GET / HTTP/1.1\r\nHost: localhost\r\n\r\n"]
+        .map(|text| send(address, text));
     assert_eq!(read_until_closed(silent), "");
     assert_eq!(read_until_closed(slow), "");
     assert!(read_until_closed(idle).ends_with("page"));
@@ -65,8 +65,10 @@ fn a_client_that_stops_reading_is_dropped() {
 fn a_head_for_text_of_unknown_length_states_none() {
     let files = site(&[("index.html", &declared_page().repeat(1000))]);
     let address = start(loopback(), transcoding(), files.path());
-    let head =
-        read_until_closed(send(address, "HEAD / HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n"));
+    let head = read_until_closed(send(
+        address,
+        "HEAD / HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n",
+    ));
     assert!(head.contains("charset=utf-8") && head.ends_with("\r\n\r\n"), "{head}");
     assert!(!head.contains("content-length"), "{head}");
 }
@@ -76,11 +78,11 @@ fn a_request_needs_one_host_and_a_head_within_the_limits() {
     let files = site(&[("index.html", b"page")]);
     let address = start(loopback(), transcoding(), files.path());
     for (fields, status) in [
-        ("Host: a\r\n".to_owned(), "200"),
+        ("Host: localhost\r\n".to_owned(), "200"),
         (String::new(), "400"),
-        ("Host: a\r\nHost: b\r\n".to_owned(), "400"),
-        (format!("Host: a\r\n{}", "X: a\r\n".repeat(100)), "431"),
-        (format!("Host: a\r\nX: {}\r\n", "a".repeat(300 << 10)), "431"),
+        ("Host: localhost\r\nHost: b\r\n".to_owned(), "400"),
+        (format!("Host: localhost\r\n{}", "X: a\r\n".repeat(100)), "431"),
+        (format!("Host: localhost\r\nX: {}\r\n", "a".repeat(300 << 10)), "431"),
     ] {
         let mut connection = send(address, "GET / HTTP/1.1\r\nConnection: close\r\n");
         // The server may hang up before it has taken all this.
@@ -89,4 +91,40 @@ fn a_request_needs_one_host_and_a_head_within_the_limits() {
         connection.read_exact(&mut line).unwrap();
         assert_eq!(str::from_utf8(&line).unwrap(), format!("HTTP/1.1 {status}"));
     }
+}
+
+#[test]
+fn a_server_on_loopback_answers_only_to_its_own_names() {
+    let files = site(&[("index.html", b"page")]);
+    let plain = start(loopback(), transcoding(), files.path());
+    let named = start(loopback().host("Old.Example:8000"), transcoding(), files.path());
+    for (target, host, statuses) in [
+        ("/", "LOCALHOST:8000", ["200", "200"]),
+        ("/", "site.localhost.", ["200", "200"]),
+        ("/", "127.0.0.1:8000", ["200", "200"]),
+        ("/", "[::1]:8000", ["200", "200"]),
+        ("/", "old.example", ["421", "200"]),
+        ("/", "other.example", ["421", "421"]),
+        ("/", "localhost.other.example", ["421", "421"]),
+        ("/", "127.0.0.1.other.example", ["421", "421"]),
+        ("http://other.example/", "localhost", ["421", "421"]),
+    ] {
+        let request = format!("GET {target} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n");
+        for (address, status) in [plain, named].into_iter().zip(statuses) {
+            let response = read_until_closed(send(address, &request));
+            assert_eq!(&response[9..12], status, "{host}");
+            assert_eq!(response.ends_with("page"), status == "200");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_server_runs_on_the_callers_runtime_until_it_is_told_to_stop() {
+    let (files, server) = (site(&[("index.html", b"page")]), loopback());
+    let address = server.address();
+    let client = move || read_until_closed(send(address, "GET / HTTP/1.0\r\n\r\n"));
+    let mut response = String::new();
+    let stop = async { response = tokio::task::spawn_blocking(client).await.unwrap() };
+    server.serve(Folder::open(&files).unwrap(), |_| (), stop).await.unwrap();
+    assert!(response.ends_with("page"));
 }

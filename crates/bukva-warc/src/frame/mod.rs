@@ -1,10 +1,12 @@
 //! Finds where each record starts and ends, without taking a Content-Length on trust.
 
+mod digest;
 mod header_end;
 mod search;
 
 use std::io::{self, Read};
 
+use digest::Mismatch;
 use header_end::{HeaderEnd, header_end};
 use search::{Believe, Found, SEARCH_STEP, abandon, find_record, skip};
 
@@ -161,7 +163,7 @@ impl<R: Read> Framer<R> {
         let (has_end_mark, sequel) = (after.starts_with(RECORD_END), Sequel::of(after));
         let is_last = sequel == Sequel::Nothing && self.stream.is_whole();
         if has_end_mark && (sequel == Sequel::Record || is_last) {
-            return Ok(self.take(offset, header_size, size, None));
+            return Ok(self.take_checked(offset, header_size, size));
         }
         // Something is amiss. If a record or a stop lies inside this one, its length is too great.
         let found = find_record(&mut self.stream, header_size, size + SEARCH_STEP, Believe::Any)?;
@@ -208,6 +210,27 @@ impl<R: Read> Framer<R> {
         let damage = self.damage_at(&found);
         let content = Content { bytes: &self.oversized[..], header_size, oversized: true };
         Ok(Frame { offset, content: Ok(content), damage })
+    }
+
+    /// Takes a record whose length leads to a record's end, which may yet be that of a later one.
+    fn take_checked(&mut self, offset: Offset, header_size: usize, size: usize) -> Frame<&[u8]> {
+        let (header, block) = self.stream.bytes()[..size].split_at(header_size);
+        let fills_member = self.stream.is_one_member(size + RECORD_END.len());
+        let mismatch = if fills_member { None } else { digest::check(header, block) };
+        match mismatch {
+            None => self.take(offset, header_size, size, None),
+            Some(Mismatch::EndsAt(end)) => {
+                self.take(offset, header_size, header_size + end, Some(Damage::WrongLength))
+            }
+            // Going back to the records inside would hash them again, once for each.
+            Some(Mismatch::Unknown(end)) => {
+                let mut frame = self.take(offset, header_size, size, Some(Damage::WrongDigest));
+                if let Ok(content) = &mut frame.content {
+                    content.bytes = &content.bytes[..header_size + end];
+                }
+                frame
+            }
+        }
     }
 
     /// Takes a record that ends before its length says.

@@ -1,26 +1,16 @@
 //! Undoes a response's transfer and content codings.
 //!
 //! Many crawlers store the body unpacked and leave the headers as they were, so a coding is undone
-//! only where the bytes bear it out.
+//! only if the bytes are really in it.
 
 use std::borrow::Cow;
 use std::io::{self, Read};
 
 use memchr::memchr;
-use sirocco::{Format, inflate};
 
 use super::class::looks_like_text;
 use crate::Skip;
-use crate::unpack::{GZIP_MAGIC, ZSTD_MAGIC};
-
-/// Each coding can cost a page's worth of work, and no server stacks more.
-const MAX_CODINGS: usize = 4;
-
-/// Each member costs a buffer, however little it holds. A body with more is cut there.
-const MAX_GZIP_MEMBERS: usize = 1 << 14;
-
-/// The first byte of a brotli stream with a window of up to 1 GiB, which HTTP does not allow.
-const BROTLI_LARGE_WINDOW: u8 = 0x11;
+use crate::coding::{Coding, MAX_CODINGS, Unknown};
 
 pub(super) struct Body<'a> {
     pub(super) bytes: Cow<'a, [u8]>,
@@ -39,7 +29,7 @@ pub(super) fn unpack<'a, 'b>(
         if count == MAX_CODINGS {
             return Err(Skip::UnknownCoding);
         }
-        if let Some(inner) = undo(&coding.to_ascii_lowercase(), &body.bytes, limit)? {
+        if let Some(inner) = undo(coding, &body.bytes, limit)? {
             body = Body { bytes: inner.bytes, cut: inner.cut || body.cut };
         }
     }
@@ -47,69 +37,24 @@ pub(super) fn unpack<'a, 'b>(
 }
 
 /// Returns `None` if `bytes` are not in this coding after all.
-fn undo(coding: &[u8], bytes: &[u8], limit: usize) -> Result<Option<Body<'static>>, Skip> {
-    let mut output = Vec::new();
-    let result = match coding {
-        b"chunked" => return Ok(unchunk(bytes)),
-        b"gzip" | b"x-gzip" if bytes.starts_with(GZIP_MAGIC) => gunzip(bytes, limit, &mut output),
-        b"zstd" if bytes.starts_with(ZSTD_MAGIC) => {
-            zstd::Decoder::with_buffer(bytes).and_then(|zstd| drain(zstd, limit, &mut output))
-        }
-        b"deflate" => drain(inflate::Reader::new(deflate_format(bytes), bytes), limit, &mut output),
-        b"br" if bytes.first() != Some(&BROTLI_LARGE_WINDOW) => unbrotli(bytes, limit, &mut output),
-        b"gzip" | b"x-gzip" | b"zstd" => return Ok(None),
-        _ if looks_like_text(bytes) => return Ok(None),
-        _ => return Err(Skip::UnknownCoding),
+fn undo(name: &[u8], bytes: &[u8], limit: usize) -> Result<Option<Body<'static>>, Skip> {
+    if name.eq_ignore_ascii_case(b"chunked") {
+        return Ok(unchunk(bytes));
+    }
+    let Some(coding) = Coding::of(name, bytes).map_err(|Unknown| Skip::UnknownCoding)? else {
+        return Ok(None);
     };
+    let (mut output, room) = (Vec::new(), limit.saturating_add(1) as u64);
+    let result = coding.reader(bytes).and_then(|reader| reader.take(room).read_to_end(&mut output));
     // Deflate and brotli have no magic, and text can pass for the start of either. A brotli stream
     // of nothing is one byte, which may be a semicolon.
     let failed = result.is_err() || output.is_empty() && bytes.len() > 1;
     match result {
-        _ if failed && looks_like_text(bytes) => Ok(None),
+        _ if failed && !coding.has_magic() && looks_like_text(bytes) => Ok(None),
         _ if output.len() > limit => Err(Skip::PageTooLarge),
         Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => Err(Skip::Damaged),
         _ => Ok(Some(Body { bytes: output.into(), cut: result.is_err() })),
     }
-}
-
-/// Reads until `output` is just over the limit.
-fn drain(reader: impl Read, limit: usize, output: &mut Vec<u8>) -> io::Result<()> {
-    let room = limit.saturating_add(1) - output.len();
-    reader.take(room as u64).read_to_end(output).map(drop)
-}
-
-/// Reads every member, and ignores what follows them as browsers do.
-fn gunzip(mut bytes: &[u8], limit: usize, output: &mut Vec<u8>) -> io::Result<()> {
-    for _ in 0..MAX_GZIP_MEMBERS {
-        drain(inflate::Reader::new(Format::Gzip, &mut bytes), limit, output)?;
-        if !bytes.starts_with(GZIP_MAGIC) || output.len() > limit {
-            return Ok(());
-        }
-    }
-    Err(io::ErrorKind::UnexpectedEof.into())
-}
-
-/// HTTP's `deflate` means zlib, but some servers leave out its header.
-fn deflate_format(bytes: &[u8]) -> Format {
-    match *bytes {
-        [method, flags, ..]
-            if method & 0x0f == 8 && u16::from_be_bytes([method, flags]) % 31 == 0 =>
-        {
-            Format::Zlib
-        }
-        _ => Format::Deflate,
-    }
-}
-
-fn unbrotli(bytes: &[u8], limit: usize, output: &mut Vec<u8>) -> io::Result<()> {
-    // The decoder reports a cut stream and a corrupt one alike, but passes on its input's errors.
-    struct Exhausted;
-    impl Read for Exhausted {
-        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-            Err(io::ErrorKind::UnexpectedEof.into())
-        }
-    }
-    drain(brotli_decompressor::Decompressor::new(bytes.chain(Exhausted), 16 << 10), limit, output)
 }
 
 fn unchunk(mut bytes: &[u8]) -> Option<Body<'static>> {

@@ -61,7 +61,7 @@ impl Class {
 }
 
 /// The MIME Sniffing Standard's rule for telling text from binary data.
-pub(super) fn looks_like_text(bytes: &[u8]) -> bool {
+pub(crate) fn looks_like_text(bytes: &[u8]) -> bool {
     const RESOURCE_HEADER_SIZE: usize = 1445;
     let is_binary = |byte: &u8| matches!(byte, 0..=8 | 0x0b | 0x0e..=0x1a | 0x1c..=0x1f);
     matches!(bytes, [0xfe, 0xff, ..] | [0xff, 0xfe, ..])

@@ -10,6 +10,7 @@ use std::borrow::Cow;
 
 use bukva::{Encoding, Error, Sniffer, Verdict};
 use class::Class;
+pub(crate) use class::looks_like_text;
 use response::Response;
 
 use crate::frame::{Content, Frame};

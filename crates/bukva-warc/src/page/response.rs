@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::Skip;
 use crate::header::{self, MAX_HEADER_SIZE, Repeats, is_response_start};
+use crate::{Skip, coding};
 
 const PARTIAL_CONTENT: u16 = 206;
 
@@ -59,13 +59,12 @@ impl<'a> Response<'a> {
 
     /// The codings, in the order that the server applied them.
     pub(super) fn codings(&self) -> impl DoubleEndedIterator<Item = &[u8]> {
-        let codings = self.codings.iter().flatten().flat_map(|list| members(list));
-        codings.filter(|coding| !coding.is_empty() && !coding.eq_ignore_ascii_case(b"identity"))
+        self.codings.iter().flatten().flat_map(|list| coding::names(list))
     }
 
     /// Whether the head tells of more content than the body has.
     pub(super) fn is_partial(&self) -> bool {
-        let length = self.content_length.as_deref().and_then(|list| members(list).next_back());
+        let length = self.content_length.as_deref().and_then(|list| header::list(list).next_back());
         let length = length.and_then(header::number).unwrap_or(0);
         // An empty body answers a HEAD request, and a coded one may have been unpacked since.
         let is_short = (1..length).contains(&(self.body.len() as u64));
@@ -79,10 +78,6 @@ impl<'a> Response<'a> {
         let (last, length) = range.split_once(" 0-")?.1.split_once('/')?;
         Some(last.parse::<u64>().ok()?.checked_add(1)? == length.parse::<u64>().ok()?)
     }
-}
-
-fn members(list: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
-    list.split(|&byte| byte == b',').map(<[u8]>::trim_ascii)
 }
 
 fn status(head: &[u8]) -> Option<u16> {

@@ -89,6 +89,12 @@ impl<R: Read> Stream<R> {
         self.members.binary_search_by_key(&position, |&(position, _)| position).is_ok()
     }
 
+    /// Whether the first `count` bytes are all of one member.
+    pub(crate) fn is_one_member(&self, count: usize) -> bool {
+        let start = |index: usize| self.members.get(index).map(|&(position, _)| position);
+        start(0) == Some(self.position) && start(1) == Some(self.position + count as u64)
+    }
+
     /// Whether no damage is in view.
     pub(crate) fn is_whole(&self) -> bool {
         !matches!(self.stop, Some(Stop::Damaged(..)))

@@ -146,3 +146,40 @@ fn other_formats_are_named() {
         assert!(error.to_string().contains(name), "{error}");
     }
 }
+
+#[test]
+fn a_length_that_ends_with_a_later_record_is_found_by_the_digest() {
+    use data_encoding::{BASE32, HEXLOWER};
+    use sha1::{Digest, Sha1};
+
+    let block = http("Content-Type: text/html\r\n", b"first");
+    let later = [page("second"), page("third")];
+    let length = block.len() + later.concat().len();
+    let digest = |name: &str, value: String| format!("{RESPONSE}WARC-{name}-Digest: {value}\r\n");
+    let sha1 = |bytes: &[u8]| format!("sha1:{}", BASE32.encode(&Sha1::digest(bytes)));
+    let sha256 = format!("sha256:{}", HEXLOWER.encode(&sha2::Sha256::digest(&block)));
+    let merged = |fields: &str| {
+        [&[record_saying(length, fields, &block)], &later[..], &[page("fourth")]].concat()
+    };
+    for fields in
+        [digest("Block", sha1(&block)), digest("Block", sha256), digest("Payload", sha1(b"first"))]
+    {
+        for pack in PACKS {
+            let records = read(&members(pack, &merged(&fields)));
+            assert_eq!(outline(&records)[0], (Ok("first"), Some(Damage::WrongLength)), "{fields}");
+            assert_eq!(
+                outline(&records)[1..],
+                ["second", "third", "fourth"].map(|text| (Ok(text), None))
+            );
+        }
+    }
+    let records = read(&merged(&digest("Block", sha1(b"lost"))).concat());
+    assert_eq!(
+        outline(&records),
+        [(Ok("first\r\n\r\n"), Some(Damage::WrongDigest)), (Ok("fourth"), None)]
+    );
+
+    let quoting = [&block[..], b"\r\n\r\n", &later[0]].concat();
+    let records = read(&record(&digest("Block", sha1(&quoting)), &quoting));
+    assert_eq!((records.len(), records[0].damage), (1, None));
+}

@@ -16,7 +16,7 @@ const LIMIT: usize = 1024 * 1024;
 pub(super) type Item<B> = Result<Frame<Bytes>, <B as Body>::Error>;
 
 /// A body whose start has been read.
-pub(super) struct Window<B: Body> {
+pub(super) struct Lookahead<B: Body> {
     /// All the data that was read, which may go past the window's end.
     pub start: Bytes,
     /// The trailers or the error that came after it, if one did.
@@ -28,7 +28,7 @@ pub(super) struct Window<B: Body> {
     first_non_ascii: Option<usize>,
 }
 
-impl<B: Body<Data = Bytes>> Window<B> {
+impl<B: Body<Data = Bytes>> Lookahead<B> {
     /// Reads until the window is full or the body ends. A body of unknown `length` may be a live
     /// stream, so it gets no longer than `patience`.
     pub async fn read(body: B, length: Option<u64>, patience: Duration) -> Self {
