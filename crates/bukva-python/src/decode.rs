@@ -8,7 +8,8 @@ use pyo3::exceptions::{PyLookupError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 
-use crate::raw::{Data, to_str};
+use crate::data::Data;
+use crate::raw::to_str;
 use crate::results::{Document, Verdict, rounded};
 
 pyo3::create_exception!(
@@ -96,7 +97,7 @@ pub(crate) fn decode<'py>(
 ) -> PyResult<Bound<'py, Document>> {
     let sniffer = sniffer(content_type.as_ref(), url, encoding, browser)?;
     let (text, verdict) = read(py, &data, &sniffer, repair)?;
-    Document::create(data.new_str(py, &text)?, verdict)
+    Document::create(to_str(py, &text)?, verdict)
 }
 
 /// Decodes an HTTP response's body, or returns None if its type or its bytes are not text.
@@ -113,7 +114,7 @@ pub(crate) fn decode_response<'py>(
     }
     let (text, verdict) =
         read(py, &data, &sniffer(content_type.as_ref(), url, None, false)?, false)?;
-    (!verdict.is_binary()).then(|| Document::create(data.new_str(py, &text)?, verdict)).transpose()
+    (!verdict.is_binary()).then(|| Document::create(to_str(py, &text)?, verdict)).transpose()
 }
 
 #[inline(always)]

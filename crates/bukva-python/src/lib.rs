@@ -1,6 +1,7 @@
 //! The native module of the Python package. Doc comments on what it exports are the docstrings.
 
 mod archive;
+mod data;
 mod decode;
 #[allow(unsafe_code)]
 mod raw;

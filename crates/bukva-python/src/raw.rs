@@ -1,4 +1,4 @@
-//! Python's memory, read and written in place.
+//! Python's strings, read and written in place.
 //!
 //! A `str` is an array of one, two or four bytes a character. CPython converts that to and from
 //! UTF-8 several times slower than we decode, so we fill and read the array ourselves.
@@ -8,87 +8,23 @@ use std::ops::Range;
 use std::slice;
 
 use bukva::code_points::{CodePoints, Measure, Width};
-use pyo3::buffer::PyUntypedBuffer;
-use pyo3::exceptions::PyTypeError;
-use pyo3::marker::Ungil;
+use pyo3::ffi;
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 use pyo3::types::string::PyStringData;
-use pyo3::types::{PyBytes, PyMemoryView, PyString};
-use pyo3::{ffi, intern};
 
 use crate::detach_if_large;
 
-/// The bytes of any object with the buffer protocol.
-pub(crate) enum Data<'py> {
-    Bytes(Bound<'py, PyBytes>),
-    Buffer(PyUntypedBuffer),
-}
-
-impl<'py> FromPyObject<'_, 'py> for Data<'py> {
-    type Error = PyErr;
-
-    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        if let Ok(bytes) = object.cast::<PyBytes>() {
-            return Ok(Self::Bytes(bytes.to_owned()));
-        } else if object.is_instance_of::<PyString>() {
-            return Err(PyTypeError::new_err(
-                "expected bytes, not str: a str is decoded already (bukva.repair mends a garbled one)",
-            ));
-        }
-        let buffer = PyUntypedBuffer::get(&object)?;
-        if buffer.is_c_contiguous() && buffer.len_bytes() > 0 {
-            return Ok(Self::Buffer(buffer));
-        }
-        let view = PyMemoryView::from(&object)?;
-        Ok(Self::Bytes(view.call_method0(intern!(object.py(), "tobytes"))?.cast_into()?))
-    }
-}
-
-impl Data<'_> {
-    /// Runs `work` on the bytes. Other threads may run meanwhile only if they cannot write to them.
-    pub(crate) fn read<'a, T: Ungil>(
-        &'a self,
-        py: Python,
-        work: impl Send + FnOnce(&'a [u8]) -> T,
-    ) -> T {
-        let (bytes, read_only) = match self {
-            Self::Bytes(bytes) => (bytes.as_bytes(), true),
-            Self::Buffer(buffer) => {
-                // SAFETY: the buffer is contiguous and not empty, and cannot move or shrink while
-                // we hold it. Nothing writes to it: it is read-only, or else we keep the lock.
-                let bytes =
-                    unsafe { slice::from_raw_parts(buffer.buf_ptr().cast(), buffer.len_bytes()) };
-                (bytes, buffer.readonly())
-            }
-        };
-        if read_only { detach_if_large(py, bytes.len(), || work(bytes)) } else { work(bytes) }
-    }
-
-    /// Makes a `str` of what `read` returned, which may borrow the bytes.
-    pub(crate) fn new_str<'py>(
-        &self,
-        py: Python<'py>,
-        text: &CodePoints,
-    ) -> PyResult<Bound<'py, PyString>> {
-        let writable = matches!(self, Self::Buffer(buffer) if !buffer.readonly());
-        if writable { build(py, text, 0) } else { to_str(py, text) }
-    }
-}
-
 /// Makes a `str`.
 pub(crate) fn to_str<'py>(py: Python<'py>, text: &CodePoints) -> PyResult<Bound<'py, PyString>> {
-    build(py, text, text.measure().characters)
-}
-
-/// `work` decides whether other threads may run meanwhile.
-fn build<'py>(py: Python<'py>, text: &CodePoints, work: usize) -> PyResult<Bound<'py, PyString>> {
+    let size = text.measure().characters;
     let fill = |array: Array| match array {
         Array::Ucs1(units) => text.write(units),
         Array::Ucs2(units) => text.write(units),
         Array::Ucs4(units) => text.write(units),
     };
     // SAFETY: the measure is that of the text, and `write` writes every unit or panics.
-    unsafe { new_str(py, text.measure(), |array| detach_if_large(py, work, || fill(array))) }
+    unsafe { new_str(py, text.measure(), |array| detach_if_large(py, size, || fill(array))) }
 }
 
 /// The characters of a `str`.
@@ -105,7 +41,10 @@ pub(crate) struct Edit {
     pub(crate) second: Option<char>,
 }
 
-/// Applies `edits`, which are in order, to a `str` that is not all ASCII.
+/// Applies `edits` to a `str`.
+///
+/// # Panics
+/// If the edits are out of order or out of bounds, or one removes a character that is not ASCII.
 pub(crate) fn edit<'py>(
     text: &Bound<'py, PyString>,
     edits: &[Edit],
@@ -113,6 +52,7 @@ pub(crate) fn edit<'py>(
     let old = characters(text)?;
     let mut characters = old.as_bytes().len() / old.value_width_bytes();
     let mut highest = match old {
+        PyStringData::Ucs1(units) if units.is_ascii() => '\u{7f}',
         PyStringData::Ucs1(_) => '\u{ff}',
         PyStringData::Ucs2(_) => '\u{ffff}',
         PyStringData::Ucs4(_) => char::MAX,
@@ -122,22 +62,23 @@ pub(crate) fn edit<'py>(
         highest = highest.max(edit.first).max(edit.second.unwrap_or_default());
     }
     let width = match highest {
+        ..='\u{7f}' => Width::Ascii,
         ..='\u{ff}' => Width::Latin1,
         ..='\u{ffff}' => Width::Ucs2,
         _ => Width::Ucs4,
     };
     let fill = |array: Array| match (old, array) {
-        (PyStringData::Ucs1(old), Array::Ucs1(new)) => splice(old, edits, new, |it| it as u8),
-        (PyStringData::Ucs1(old), Array::Ucs2(new)) => splice(old, edits, new, |it| it as u16),
-        (PyStringData::Ucs2(old), Array::Ucs2(new)) => splice(old, edits, new, |it| it as u16),
+        (PyStringData::Ucs1(old), Array::Ucs1(new)) => splice(old, edits, new, |code| code as u8),
+        (PyStringData::Ucs1(old), Array::Ucs2(new)) => splice(old, edits, new, |code| code as u16),
+        (PyStringData::Ucs2(old), Array::Ucs2(new)) => splice(old, edits, new, |code| code as u16),
         (PyStringData::Ucs1(old), Array::Ucs4(new)) => splice(old, edits, new, u32::from),
         (PyStringData::Ucs2(old), Array::Ucs4(new)) => splice(old, edits, new, u32::from),
         (PyStringData::Ucs4(old), Array::Ucs4(new)) => splice(old, edits, new, u32::from),
         _ => unreachable!("the new array is at least as wide as the old"),
     };
     let (py, size) = (text.py(), old.as_bytes().len());
-    // SAFETY: edits remove only ASCII, so the old text's widest character stays. `splice` writes
-    // every unit or panics.
+    // SAFETY: unless it panics, `splice` writes every unit and removes only ASCII, so the widest
+    // character of the old text and the edits is in the new text.
     unsafe {
         new_str(py, Measure { characters, width }, |array| {
             detach_if_large(py, size, || fill(array))
@@ -145,7 +86,7 @@ pub(crate) fn edit<'py>(
     }
 }
 
-fn splice<Old: Copy, New: From<Old>>(
+fn splice<Old: Copy + Into<u32>, New: From<Old>>(
     old: &[Old],
     edits: &[Edit],
     new: &mut [MaybeUninit<New>],
@@ -153,11 +94,12 @@ fn splice<Old: Copy, New: From<Old>>(
 ) {
     let copy = |from: &[Old], to: &mut [MaybeUninit<New>]| {
         assert_eq!(from.len(), to.len());
-        to.iter_mut().zip(from).for_each(|(to, &from)| *to = MaybeUninit::new(from.into()));
+        to.iter_mut().zip(from).for_each(|(to, &from)| *to = MaybeUninit::new(New::from(from)));
     };
     let (mut read, mut written) = (0, 0);
     for edit in edits {
-        let kept = &old[read..edit.span.start];
+        let (kept, removed) = (&old[read..edit.span.start], &old[edit.span.clone()]);
+        assert!(removed.iter().all(|&unit| Into::<u32>::into(unit) < 0x80), "only ASCII may go");
         copy(kept, &mut new[written..][..kept.len()]);
         (read, written) = (edit.span.end, written + kept.len());
         for character in std::iter::once(edit.first).chain(edit.second) {

@@ -4,6 +4,8 @@ import mmap
 import pickle
 import sys
 import threading
+import tracemalloc
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -82,18 +84,57 @@ def test_any_buffer_will_do():
     assert bukva.decode(bytearray()).text == ""
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda data: bukva.decode(data, encoding="cp1251").text,
+        lambda data: bukva.Decoder(encoding="cp1251").decode(data, final=True),
+    ],
+)
+def test_a_write_during_a_call_does_not_reach_it(call):
+    memory, go = bytearray(b"\xff" * (32 << 20)), threading.Event()
+
+    def write():
+        go.wait()
+        memory[-1] = ord("!")
+
+    thread = threading.Thread(target=write)
+    with no_switching():
+        thread.start()
+        go.set()
+        text = call(memoryview(memory).toreadonly())
+    thread.join()
+    assert text[-1] == "я"
+
+
+def test_a_view_of_bytes_is_not_copied():
+    data = b"x" + PAGE * 20_000
+    tracemalloc.start()
+    verdict = bukva.sniff(memoryview(data)[1:])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (verdict.encoding, peak < len(data) / 10) == ("windows-1251", True)
+    assert bukva.decode(memoryview(data)[1 : 1 + len(PAGE)]).text == RUSSIAN
+
+
+@contextmanager
+def no_switching():
+    """Another thread can run only if a call lets go of the interpreter's lock."""
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(interval)
+
+
 def test_other_threads_run_during_a_large_call():
     data, ran, go = PAGE * 20_000, [], threading.Event()
     thread = threading.Thread(target=lambda: ran.append(go.wait()))
-    interval = sys.getswitchinterval()
-    # With no switching by the clock, the thread can run only if a call lets go of the lock.
-    sys.setswitchinterval(1000)
-    try:
+    with no_switching():
         thread.start()
         go.set()
         assert any(bukva.sniff(data) and ran for _ in range(100))
-    finally:
-        sys.setswitchinterval(interval)
 
 
 def test_results_print_and_pickle():
@@ -115,9 +156,13 @@ def test_detect_ranks_by_content_alone():
 
 
 @pytest.mark.parametrize("call", [bukva.decode, bukva.sniff, bukva.detect, bukva.chardet.detect])
-def test_a_str_is_refused(call):
-    with pytest.raises(TypeError, match="expected bytes, not str"):
-        call("text")
+@pytest.mark.parametrize(
+    ("value", "message"),
+    [("text", "str: .*repair"), (None, "None: .*columns"), (float("nan"), "nan: "), (3, "int: ")],
+)
+def test_what_is_not_bytes_is_refused(call, value, message):
+    with pytest.raises(TypeError, match=f"expected bytes, not {message}"):
+        call(value)
 
 
 def test_unknown_and_prohibited_encodings():
