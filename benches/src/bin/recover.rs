@@ -77,12 +77,7 @@ fn accuracy(shows_misses: bool) -> Result<()> {
                     let bytes: Vec<_> =
                         parts.iter().flat_map(|it| encode_exactly(it.0, it.1)).collect();
                     let expected: String = parts.iter().map(|it| it.0).collect();
-                    record(
-                        kind,
-                        &header.iter().fold(Sniffer::new(), Sniffer::content_type),
-                        &bytes,
-                        &expected,
-                    );
+                    record(kind, &Sniffer::new().content_types(header.iter()), &bytes, &expected);
                 }
                 let last = line.bytes().rposition(|byte| !byte.is_ascii()).unwrap_or(0);
                 let cut = [body.as_bytes(), &line.as_bytes()[..last], b"...</p>"].concat();

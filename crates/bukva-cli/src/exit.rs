@@ -19,8 +19,24 @@ pub fn report(error: &anyhow::Error) -> Exit {
     if is_closed_pipe(error) {
         return Exit::Success;
     }
-    tell(format_args!("{error:#}"));
+    // A reader wraps the library's error.
+    let ours = error.chain().find_map(|cause| match cause.downcast_ref::<io::Error>() {
+        Some(wrapper) => wrapper.get_ref()?.downcast_ref(),
+        None => cause.downcast_ref(),
+    });
+    tell(format_args!("{error:#}{}", ours.map(advice).unwrap_or_default()));
     Exit::Trouble
+}
+
+/// What to add to a library's error for a user of the command.
+pub fn advice(error: &bukva::Error) -> String {
+    match error {
+        bukva::Error::Prohibited(encoding) if encoding.status() == bukva::Status::Unsupported => {
+            ", but ICU's uconv can".to_owned()
+        }
+        bukva::Error::Prohibited(encoding) => format!(" (--encoding={encoding})"),
+        _ => String::new(),
+    }
 }
 
 /// Prints help, the version, or what is wrong with the arguments.

@@ -47,10 +47,8 @@ impl PageOptions {
         let policy = if self.browser { Policy::Browser } else { Policy::Recover };
         let mut sniffer = Sniffer::new().policy(policy).kind(page.kind);
         sniffer = match self.content_type.as_slice() {
-            [] => page.content_types.iter().fold(sniffer, Sniffer::content_type),
-            given => {
-                given.iter().map(|it| it.as_encoded_bytes()).fold(sniffer, Sniffer::content_type)
-            }
+            [] => sniffer.content_types(&page.content_types),
+            given => sniffer.content_types(given.iter().map(|value| value.as_encoded_bytes())),
         };
         sniffer =
             self.url.as_deref().or(page.url.as_deref()).into_iter().fold(sniffer, Sniffer::url);

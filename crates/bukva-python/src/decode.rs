@@ -22,11 +22,10 @@ pyo3::create_exception!(
 fn exception(error: Error) -> PyErr {
     match error {
         Error::Prohibited(encoding) => {
-            let message = error.to_string();
-            let option = format!("--encoding={encoding}");
-            ProhibitedEncodingError::new_err(
-                message.replace(&option, &format!("encoding='{encoding}'")),
-            )
+            let can_decode = encoding.status() == bukva::Status::Prohibited;
+            let option =
+                if can_decode { format!(" (encoding='{encoding}')") } else { String::new() };
+            ProhibitedEncodingError::new_err(format!("{error}{option}"))
         }
         _ => PyLookupError::new_err(error.to_string()),
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64};
+use fearless_simd::{dispatch, u8x64};
 
 /// How many offsets are tried at once.
 const BLOCK: usize = 64;
@@ -21,8 +21,7 @@ pub(crate) fn find_any_ignoring_case<const N: usize>(
     std::iter::from_fn(move || {
         loop {
             if suspects == 0 {
-                let found =
-                    dispatch!(Level::new(), simd => next_block(simd, bytes, searched, &words));
+                let found = dispatch!(bukva::vector_level(), simd => next_block(simd, bytes, searched, &words));
                 (block, suspects) = found?;
                 searched = block + BLOCK;
             }

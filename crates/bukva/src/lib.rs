@@ -13,16 +13,18 @@
 //! | Rank encodings by content alone | [`detect()`] |
 //! | Decode or encode in a known encoding | [`Encoding`] |
 //! | Undo mojibake | [`repair()`], [`repair_html`] and [`Repairer`] |
+//! | Find declarations, or make them say UTF-8 | [`declaration`] |
 //! | Read and write character references | [`charref`] |
 
 pub mod charref;
-mod declaration;
+pub mod declaration;
 mod decode;
 mod detect;
 mod encode;
 mod encoding;
 mod error;
 pub mod html;
+mod kind;
 mod mime;
 mod model;
 mod repair;
@@ -37,12 +39,15 @@ pub use detect::Candidate;
 pub use encode::{Encoder, Unmappable};
 pub use encoding::{Encoding, Status};
 pub use error::Error;
-pub use mime::{Kind, MediaType};
+pub use kind::Kind;
+pub use mime::MediaType;
 pub use repair::{Misreading, Repair, Repairer, Step, repair, repair_html};
 pub use simd::simd_level;
+#[doc(hidden)]
+pub use simd::vector_level;
 pub use sniff::{
-    Document, Evidence, MenuItem, Note, Policy, Reader, Sniffer, Span, Stream, Verdict, decode,
-    detect,
+    Document, Evidence, Fate, MenuItem, Note, Policy, Reader, Sniffer, Span, Stream, Verdict,
+    decode, detect, is_binary,
 };
 
 /// The examples in the manual run as tests.

@@ -1,42 +1,8 @@
 //! Content-Type, as <https://fetch.spec.whatwg.org/#content-type-header> reads it.
 
 use std::borrow::Cow;
-use std::path::Path;
 
-/// Which rules find a document's encoding.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kind {
-    /// HTML, which may declare its encoding in a meta or an XML declaration.
-    #[default]
-    Html,
-    /// XML, XHTML and SVG, which may have an XML declaration and default to UTF-8.
-    Xml,
-    /// A style sheet, which may start with `@charset` and defaults to UTF-8.
-    Css,
-    /// Any other text, which cannot declare its own encoding.
-    Text,
-}
-
-impl Kind {
-    /// Whether this is HTML or XML.
-    pub fn is_markup(self) -> bool {
-        matches!(self, Self::Html | Self::Xml)
-    }
-
-    /// The kind that a file's name implies: HTML, unless it says XML, CSS or plain text.
-    pub fn for_path(path: &Path) -> Self {
-        let extension = path.extension().unwrap_or_default().as_encoded_bytes();
-        match extension.to_ascii_lowercase().as_slice() {
-            b"xml" | b"xhtml" | b"xht" | b"svg" | b"rss" | b"atom" | b"rdf" | b"xsl" | b"xslt" => {
-                Self::Xml
-            }
-            b"css" => Self::Css,
-            b"txt" | b"text" | b"md" | b"csv" | b"tsv" | b"log" | b"srt" | b"js" | b"mjs"
-            | b"json" => Self::Text,
-            _ => Self::Html,
-        }
-    }
-}
+use crate::Kind;
 
 /// The parts of a Content-Type that matter for decoding.
 ///
@@ -57,11 +23,14 @@ pub struct MediaType<'a> {
 impl<'a> MediaType<'a> {
     /// Reads a header's value, or the values of several headers joined by commas.
     pub fn parse(header: &'a [u8]) -> Option<Self> {
-        if let Some(label) = header.strip_prefix(b"text/html; charset=").filter(|it| is_token(it)) {
+        if let Some(label) =
+            header.strip_prefix(b"text/html; charset=").filter(|label| is_token(label))
+        {
             // Most headers are spelt so, and parsing one takes longer than decoding a short page.
             return Some(Self { essence: b"text/html", charset: Some(label.into()) });
         }
-        let pieces = split_list(header).filter_map(Self::parse_one).filter(|it| !it.is("*/*"));
+        let pieces =
+            split_list(header).filter_map(Self::parse_one).filter(|piece| !piece.is("*/*"));
         // Fetch carries the first charset of a run of one type forward; browsers carry the latest.
         pieces.reduce(|earlier, later| match later.charset {
             None if later.essence.eq_ignore_ascii_case(earlier.essence) => earlier,
@@ -87,11 +56,12 @@ impl<'a> MediaType<'a> {
             (plain, rest) = split_before(&after_sign[quoted..], |byte| byte == b';');
             if name.eq_ignore_ascii_case(b"charset") {
                 let value = match quoted {
-                    0 => Some(trim_end(plain)).filter(|it| !it.is_empty()).map(Cow::Borrowed),
+                    0 => Some(trim_end(plain)).filter(|label| !label.is_empty()).map(Cow::Borrowed),
                     _ => Some(Cow::Owned(unquote(&after_sign[1..quoted]))),
                 };
-                charset = value
-                    .filter(|it| it.iter().all(|&byte| byte == b'\t' || !byte.is_ascii_control()));
+                charset = value.filter(|label| {
+                    label.iter().all(|&byte| byte == b'\t' || !byte.is_ascii_control())
+                });
             }
         }
         Some(Self { essence, charset })
@@ -114,26 +84,7 @@ impl<'a> MediaType<'a> {
 
     /// The kind of text that this type names, or `None` if it names no text.
     pub fn kind(&self) -> Option<Kind> {
-        const OTHER_TEXT: [&str; 4] = [
-            "application/json",
-            "application/javascript",
-            "application/x-javascript",
-            "application/ecmascript",
-        ];
-        let has = |part: Option<&[u8]>, wanted: &str| {
-            part.is_some_and(|it| it.eq_ignore_ascii_case(wanted.as_bytes()))
-        };
-        let ends_with = |end: &str| has(self.essence.rchunks(end.len()).next(), end);
-        if self.is("text/html") {
-            Some(Kind::Html)
-        } else if self.is("text/xml") || self.is("application/xml") || ends_with("+xml") {
-            Some(Kind::Xml)
-        } else if self.is("text/css") {
-            Some(Kind::Css)
-        } else {
-            let is_text = has(self.essence.get(..5), "text/") || ends_with("+json");
-            (is_text || OTHER_TEXT.iter().any(|it| self.is(it))).then_some(Kind::Text)
-        }
+        Kind::of_essence(self.essence)
     }
 }
 

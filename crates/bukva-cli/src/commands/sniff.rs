@@ -3,19 +3,19 @@
 use std::io::{self, Read, Write};
 
 use anyhow::Context;
-use bukva::{Claim, Encoding, MenuItem, Note, Repairer, Sniffer, Source, Verdict};
+use bukva::{Claim, Encoding, Fate, MenuItem, Note, Repairer, Sniffer, Source, Verdict};
 use bukva_site::printable_json;
 use clap::builder::styling::{AnsiColor, Style};
 use serde::Serialize;
 
 use super::repair::excerpt;
-use crate::exit::{Exit, for_each_input};
+use crate::exit::{Exit, advice, for_each_input};
 use crate::input::Input;
 use crate::options::PageOptions;
 use crate::output::printable;
 
 /// How much of a page the claims and the menu are taken from: both of the library's windows.
-const HEAD: u64 = 8 << 20;
+const HEAD: u64 = 2 * Sniffer::DEFAULT_WINDOW as u64;
 
 /// How much of a page is looked through for mojibake.
 const GARBLING_HEAD: usize = 256 << 10;
@@ -83,7 +83,7 @@ fn examine(args: &Args, input: &Input) -> anyhow::Result<Report> {
 
 /// A note on the first mojibake in the text of `head`.
 fn garbling(sniffer: &Sniffer, head: &[u8]) -> Option<String> {
-    let text = sniffer.decode(head).ok().filter(|it| !it.verdict.is_binary())?.text;
+    let text = sniffer.decode(head).ok().filter(|page| !page.verdict.is_binary())?.text;
     let (mut repairer, mut mended) = (Repairer::for_kind(sniffer.document_kind()), String::new());
     let mut steps = repairer.push(&text, &mut mended);
     steps.extend(repairer.finish(&mut mended));
@@ -99,7 +99,7 @@ fn read_to_verdict(sniffer: &Sniffer, source: impl Read) -> anyhow::Result<Verdi
         if let Err(error) = piece {
             return reader
                 .verdict()
-                .filter(|it| it.prohibited.is_some())
+                .filter(|verdict| verdict.prohibited.is_some())
                 .cloned()
                 .ok_or(error.into());
         }
@@ -113,11 +113,13 @@ impl Report {
         writeln!(out, "{STRONG}{}{STRONG:#}: {}", printable(&self.path), self.headline())?;
         for claim in &self.claims {
             let place = claim.offset.map(|offset| format!("byte {offset}")).unwrap_or_default();
-            let label =
-                match claim.encoding.filter(|it| !it.name().eq_ignore_ascii_case(&claim.label)) {
-                    Some(encoding) => format!("{} ({encoding})", printable(&claim.label)),
-                    None => printable(&claim.label).into_owned(),
-                };
+            let label = match claim
+                .encoding
+                .filter(|named| !named.name().eq_ignore_ascii_case(&claim.label))
+            {
+                Some(encoding) => format!("{} ({encoding})", printable(&claim.label)),
+                None => printable(&claim.label).into_owned(),
+            };
             writeln!(out, "  {:8} {place:10} {label:28} {}", claim.source, self.fate(claim))?;
         }
         for note in &verdict.notes {
@@ -141,7 +143,8 @@ impl Report {
     fn headline(&self) -> String {
         let verdict = &self.verdict;
         if let Some(encoding) = verdict.prohibited {
-            return format!("{BAD}{}{BAD:#}", bukva::Error::Prohibited(encoding));
+            let error = bukva::Error::Prohibited(encoding);
+            return format!("{BAD}{error}{}{BAD:#}", advice(&error));
         }
         let reason = match verdict.source {
             _ if verdict.is_binary() => return format!("{BAD}binary data{BAD:#}"),
@@ -154,34 +157,26 @@ impl Report {
             Source::Detected => {
                 &format!("detected with {:.0}% confidence", verdict.confidence * 100.0)
             }
-            Source::Default => "by default",
+            _ => "by default",
         };
         format!("{GOOD}{}{GOOD:#}, {reason}", verdict.encoding)
     }
 
     fn fate(&self, claim: &Claim) -> String {
-        let is_about =
-            |note: &Note| matches!(note, Note::Refuted { claim: refuted, .. } if refuted == claim);
-        match claim.encoding {
-            _ if self.verdict.notes.iter().any(is_about) => format!("{BAD}false{BAD:#}"),
-            _ if claim.source == self.verdict.source => format!("{GOOD}wins{GOOD:#}"),
-            None => "unknown label".into(),
-            Some(encoding) if encoding == self.verdict.encoding => "agrees".into(),
-            Some(_) if claim.valid && claim.source > self.verdict.source => "outranked".into(),
-            Some(_) => "ignored".into(),
+        match self.verdict.fate(claim) {
+            fate @ Fate::Refuted => format!("{BAD}{fate}{BAD:#}"),
+            fate @ Fate::Wins => format!("{GOOD}{fate}{GOOD:#}"),
+            fate => fate.to_string(),
         }
     }
 
     fn json(&self) -> Json<'_> {
         let verdict = &self.verdict;
-        let item = |it| {
-            let MenuItem { candidate, preview } = it;
-            JsonMenuItem {
-                encoding: candidate.encoding.name(),
-                language: candidate.language,
-                confidence: candidate.confidence,
-                preview,
-            }
+        let item = |MenuItem { candidate, preview }| JsonMenuItem {
+            encoding: candidate.encoding.name(),
+            language: candidate.language,
+            confidence: candidate.confidence,
+            preview,
         };
         Json {
             path: &self.path,

@@ -45,7 +45,8 @@ fn char_takes_every_notation() {
         "Ж  U+0416  CYRILLIC CAPITAL LETTER ZHE\n  references  &ZHcy; &#1046; &#x416;\n"
     ));
     assert!(
-        shown.contains("  D0 96       UTF-8") && shown.contains("  F6          KOI8-R, KOI8-U\n")
+        shown.contains("  D0 96       UTF-8")
+            && shown.contains("  F6          KOI8-R, KOI8-U, KOI8-T\n")
     );
     for notation in ["U+0416", "u+416", "&ZHcy;", "&#1046;", "&#x416"] {
         assert_eq!(bukva(&["char", notation], b"").stdout, shown);

@@ -11,5 +11,5 @@ use http::header::CONTENT_TYPE;
 
 /// `sniffer`, told of every Content-Type in `headers`.
 fn with_headers(sniffer: Sniffer, headers: &HeaderMap) -> Sniffer {
-    headers.get_all(CONTENT_TYPE).iter().fold(sniffer, Sniffer::content_type)
+    sniffer.content_types(headers.get_all(CONTENT_TYPE))
 }

@@ -57,6 +57,7 @@ pub(super) fn objection(
     }
     // UTF-16 and ISO-2022-JP would move the markup; GBK and others can swallow a script's backslash.
     if encoding == Encoding::REPLACEMENT
+        || encoding.is_prohibited()
         || is_guess && !encoding.is_ascii_compatible()
         || text_type.has_charset && (is_guess || rests_on_stray_meta(verdict))
     {

@@ -137,8 +137,7 @@ impl Search {
         let parsed = MediaType::parse(media_type.as_bytes());
         let languages = match parsed.and_then(|parsed| parsed.kind()) {
             Some(Kind::Html | Kind::Xml) => Languages::All,
-            Some(Kind::Css) => Languages::Php,
-            Some(_) if media_type.ends_with("script") => Languages::Php,
+            Some(Kind::Css | Kind::Script) => Languages::Php,
             Some(_) => Languages::None,
             None if memchr(0, start).is_none() => Languages::All,
             None => return None,

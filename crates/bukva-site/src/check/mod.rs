@@ -17,7 +17,6 @@ mod site;
 
 use std::path::Path;
 
-use bukva::Sniffer;
 use document::{Origin, inspect};
 
 use crate::htaccess::Server;
@@ -95,12 +94,12 @@ impl Checker {
                 Some(bukva::Kind::Xml) => Kind::Xml,
                 Some(bukva::Kind::Css) => Kind::Css,
                 Some(bukva::Kind::Text) if media_type.is("text/plain") => Kind::Text,
-                Some(bukva::Kind::Text) => Kind::Script,
+                Some(_) => Kind::Script,
                 None => return Report::default(),
             },
             None => Kind::of_unnamed(body),
         };
-        let sniffer = content_types.iter().fold(kind.sniffer(None), Sniffer::content_type);
+        let sniffer = kind.sniffer(None).content_types(content_types);
         let wants = |rule: Rule| self.settings.reports(rule, Path::new(""), Path::new(""));
         let origin = Origin { name, kind, sniffer, content_types, wants: &wants };
         let checked = inspect(body, origin, |_, _| Vec::new());

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 
 /// How much text is escaped at once, in a buffer on the stack.
 const PIECE: usize = 1024;
@@ -13,7 +13,7 @@ const WIDEST: usize = 64;
 /// Writes `text` as a JSON string, with its quotes. Each write ends on a whole character.
 pub(super) fn write_string(text: &str, output: &mut dyn Write) -> io::Result<()> {
     output.write_all(b"\"")?;
-    dispatch!(Level::new(), simd => write_pieces(simd, text, output))?;
+    dispatch!(bukva::vector_level(), simd => write_pieces(simd, text, output))?;
     output.write_all(b"\"")
 }
 

@@ -1,186 +1,25 @@
-//! The search for a declaring `<meta>`, as Chromium and Firefox make it.
-//!
-//! They do not run the HTML Standard's prescan. They tokenize, and take a meta that starts in the
-//! first 1024 bytes or anywhere in the head.
+//! What one `<meta>` declares.
 
 use std::borrow::Cow;
 
-use super::tags::Cursor;
-use super::{Claim, Source, after_keyword, is, strip_name};
-use crate::Encoding;
+use super::words::{after_keyword, is, meant_label};
+use super::{Claim, Declaration, Form, Source};
 use crate::charref::{self, Context};
 use crate::html::Tag;
-use crate::simd::find_word;
 
-/// A meta that starts before this offset counts wherever it stands.
-const EARLY: usize = 1024;
-
-/// What the scan saw.
-#[derive(Default)]
-pub(crate) struct Metas<'a> {
-    /// The encoding and label of the meta that a browser obeys, and its offset.
-    declared: Option<((Encoding, &'static str), usize)>,
-    /// The best of the metas that a browser ignores.
-    ignored: Option<Claim>,
-    /// The first `html` tag, and the first Content-Language pragma's value, before that meta.
-    html: Option<Tag<'a>>,
-    content_language: Option<&'a [u8]>,
-}
-
-impl<'a> Metas<'a> {
-    /// The claim that a browser obeys, or else the best of those that it ignores.
-    #[inline]
-    pub fn claim(&self) -> Option<Claim> {
-        let declared =
-            self.declared.map(|(known, offset)| Claim::known(Source::Meta, known, Some(offset)));
-        let claim = declared.or_else(|| self.ignored.clone())?;
-        Some(match claim.encoding {
-            Some(Encoding::X_USER_DEFINED) => {
-                Claim { encoding: Some(Encoding::WINDOWS_1252), ..claim }
-            }
-            _ => claim,
-        })
-    }
-
-    /// The page's language tag.
-    pub fn lang(&self) -> Option<String> {
-        const LONGEST: usize = 32;
-        let attributes = self.html.iter().flat_map(Tag::attributes);
-        let stated = attributes.filter(|it| it.is("lang") || it.is("xml:lang")).last();
-        let lang = stated.map(|it| it.value).or(self.content_language)?;
-        Some(String::from_utf8_lossy(&lang[..lang.len().min(LONGEST)]).into_owned())
-    }
-
-    /// Reads up to the first meta that a browser obeys.
-    pub fn scan(&mut self, bytes: &'a [u8]) {
-        let mut cursor = Cursor::new(bytes);
-        let mut place = Place { in_head: true, in_noscript: false };
-        while self.declared.is_none()
-            && (place.in_head || cursor.offset() < EARLY)
-            && let Some((tag, is_end)) = cursor.next_tag()
-        {
-            let (element, was_in_head) = (Element::named(tag.name()), place.in_head);
-            let span = tag.span();
-            place.pass(element, is_end);
-            if was_in_head && !place.in_head && !may_have_early_meta(bytes, span.start) {
-                break;
-            }
-            match element {
-                _ if is_end => {}
-                Element::Meta => {
-                    let counts = span.start < EARLY || (place.in_head && !place.in_noscript);
-                    self.weigh(&tag, &bytes[span], counts);
-                }
-                Element::Html if self.html.is_none() => self.html = Some(tag),
-                Element::Script => cursor.skip_script(),
-                Element::RawTextInHead | Element::RawText => cursor.skip_raw_text(tag.name()),
-                Element::Plaintext => break,
-                _ => {}
-            }
-        }
-    }
-
-    /// Takes what a meta says. It `counts` if it stands where browsers look.
-    #[inline(always)]
-    fn weigh(&mut self, tag: &Tag<'a>, source: &[u8], counts: bool) {
-        let offset = tag.span().start;
-        self.declared = usual_declaration(source).filter(|_| counts).map(|known| (known, offset));
-        let mentions = |word| find_word(word, source).is_some();
-        if self.declared.is_none() && (mentions("charset") || mentions("equiv")) {
-            self.weigh_attributes(Meta::of(tag), source, offset, counts);
-        }
-    }
-
-    fn weigh_attributes(&mut self, meta: Meta<'a>, source: &[u8], offset: usize, counts: bool) {
-        self.content_language = self.content_language.or(meta.language());
-        if counts && let Some(known) = meta.label().as_deref().and_then(Encoding::find_label) {
-            self.declared = Some((known, offset));
-        } else if self.ignored.as_ref().is_none_or(|it| it.encoding.is_none()) {
-            self.ignored = meta.ignored_claim(source, offset).or(self.ignored.take());
-        }
+impl Declaration {
+    /// What a `meta` tag declares, or was plainly meant to. `tag` must have been read from `bytes`.
+    pub fn meta(tag: &Tag, bytes: &[u8]) -> Option<Self> {
+        Meta::of(tag).declaration(tag, bytes)
     }
 }
 
-/// The encoding and label of a meta in either of the two spellings that most pages have.
-#[inline(always)]
-fn usual_declaration(tag: &[u8]) -> Option<(Encoding, &'static str)> {
-    const PRAGMA: &str = r#"<meta http-equiv="content-type" content="text/html; charset="#;
-    let rest = strip_name(tag, r#"<meta charset=""#).or_else(|| strip_name(tag, PRAGMA))?;
-    match rest {
-        [label @ .., b'"', b'>']
-        | [label @ .., b'"', b'/', b'>']
-        | [label @ .., b'"', b' ', b'/', b'>'] => Encoding::find_label(label),
-        _ => None,
-    }
-}
-
-/// Saves tokenizing the start of most bodies.
-fn may_have_early_meta(bytes: &[u8], from: usize) -> bool {
-    let early = bytes.get(from..bytes.len().min(EARLY + "meta".len())).unwrap_or_default();
-    find_word("meta", early).is_some()
-}
-
-/// The little that the scan knows of the tree.
-struct Place {
-    in_head: bool,
-    in_noscript: bool,
-}
-
-impl Place {
-    fn pass(&mut self, element: Element, is_end: bool) {
-        match (element, is_end) {
-            (Element::Noscript, _) => self.in_noscript = !is_end,
-            _ if self.in_noscript => {}
-            (Element::Html | Element::Head, true) | (Element::BodyOrBr, _) => self.in_head = false,
-            (Element::RawText | Element::Plaintext | Element::Other, false) => self.in_head = false,
-            _ => {}
-        }
-    }
-}
-
-/// The elements that the scan tells apart.
-#[derive(Clone, Copy, PartialEq)]
-enum Element {
-    Meta,
-    Html,
-    Head,
-    Script,
-    Noscript,
-    RawTextInHead,
-    OtherInHead,
-    /// These end the head even as end tags.
-    BodyOrBr,
-    RawText,
-    Plaintext,
-    Other,
-}
-
-impl Element {
-    #[inline(always)]
-    fn named(name: &[u8]) -> Self {
-        match name {
-            _ if is(name, "meta") => Self::Meta,
-            _ if is(name, "html") => Self::Html,
-            _ if is(name, "head") => Self::Head,
-            _ if is(name, "script") => Self::Script,
-            _ if is(name, "noscript") => Self::Noscript,
-            _ if is(name, "title") || is(name, "style") || is(name, "noframes") => {
-                Self::RawTextInHead
-            }
-            _ if is(name, "link") || is(name, "base") || is(name, "object") => Self::OtherInHead,
-            _ if is(name, "basefont") || is(name, "bgsound") => Self::OtherInHead,
-            _ if is(name, "body") || is(name, "br") => Self::BodyOrBr,
-            _ if is(name, "textarea") || is(name, "xmp") => Self::RawText,
-            _ if is(name, "iframe") || is(name, "noembed") => Self::RawText,
-            _ if is(name, "plaintext") => Self::Plaintext,
-            _ => Self::Other,
-        }
-    }
-}
+/// A label's form, its text as it is written, and its text with the references expanded.
+type Label<'a> = (Form, &'a [u8], Cow<'a, [u8]>);
 
 /// The first of each attribute that can declare.
 #[derive(Default)]
-struct Meta<'a> {
+pub(super) struct Meta<'a> {
     charset: Option<&'a [u8]>,
     http_equiv: Option<&'a [u8]>,
     content: Option<&'a [u8]>,
@@ -189,7 +28,7 @@ struct Meta<'a> {
 }
 
 impl<'a> Meta<'a> {
-    fn of(tag: &Tag<'a>) -> Self {
+    pub fn of(tag: &Tag<'a>) -> Self {
         let mut meta = Self::default();
         for attribute in tag.attributes() {
             let slot = match attribute.name {
@@ -204,48 +43,66 @@ impl<'a> Meta<'a> {
         meta
     }
 
-    fn language(&self) -> Option<&'a [u8]> {
-        self.content.filter(|_| self.http_equiv.is_some_and(|it| is(it, "content-language")))
+    pub fn language(&self) -> Option<&'a [u8]> {
+        if is(self.http_equiv?, "content-language") { self.content } else { None }
     }
 
-    fn label(&self) -> Option<Cow<'a, [u8]>> {
+    pub fn declaration(&self, tag: &Tag, bytes: &[u8]) -> Option<Declaration> {
+        let written = self.label().map(|(form, written, label)| Declaration {
+            claim: Claim::new(Source::Meta, &label, Some(tag.span().start)),
+            ..Declaration::new(form, bytes, tag.span(), written)
+        });
+        let is_description = self
+            .subject
+            .is_some_and(|subject| !is(subject, "content-type") && !is(subject, "charset"));
+        if is_description || written.as_ref().is_some_and(|found| found.claim.encoding.is_some()) {
+            return written;
+        }
+        let meant = meant_label(&bytes[tag.span()], "charset").or_else(|| self.label_as_content());
+        meant.map(|label| Declaration::new(Form::FailedMeta, bytes, tag.span(), label)).or(written)
+    }
+
+    /// The label that a browser finds.
+    fn label(&self) -> Option<Label<'a>> {
         let is_pragma = |value| is(value, "content-type") || is(&unescape(value), "content-type");
         match (self.charset, self.http_equiv, self.content) {
-            (Some(label), ..) => Some(unescape(label)),
+            (Some(label), ..) => Some((Form::Meta, label, unescape(label))),
             (None, Some(pragma), Some(content)) if is_pragma(pragma) => match unescape(content) {
-                Cow::Borrowed(content) => content_label(content).map(Cow::Borrowed),
-                Cow::Owned(content) => content_label(&content).map(|it| it.to_vec().into()),
+                Cow::Borrowed(_) => {
+                    content_label(content).map(|label| (Form::Pragma, label, label.into()))
+                }
+                Cow::Owned(expanded) => {
+                    let label = content_label(&expanded)?.to_vec();
+                    Some((Form::Pragma, after_equals(content).unwrap_or(content), label.into()))
+                }
             },
             _ => None,
         }
     }
 
-    /// What a meta that browsers ignore, and whose source text is `tag`, was meant to claim.
-    fn ignored_claim(&self, tag: &[u8], offset: usize) -> Option<Claim> {
-        let claim = match self.label().map(|label| Claim::new(Source::Meta, &label, Some(offset))) {
-            Some(claim) if claim.encoding.is_some() => claim,
-            unknown
-                if self.subject.is_some_and(|it| !is(it, "content-type") && !is(it, "charset")) =>
-            {
-                unknown?
-            }
-            unknown => Claim::near_miss(Source::Meta, tag, "charset", Some(offset)).or(unknown)?,
-        };
-        Some(Claim { valid: false, ..claim })
+    /// The label of `<meta name="charset" content="koi8-r">`.
+    fn label_as_content(&self) -> Option<&'a [u8]> {
+        let is_named =
+            [self.subject, self.http_equiv].into_iter().flatten().any(|name| is(name, "charset"));
+        self.content.filter(|label| is_named && crate::Encoding::meant_by(label).is_some())
     }
 }
 
 /// <https://html.spec.whatwg.org/#algorithm-for-extracting-a-character-encoding-from-a-meta-element>
-fn content_label(mut content: &[u8]) -> Option<&[u8]> {
-    let value = loop {
+fn content_label(content: &[u8]) -> Option<&[u8]> {
+    match after_equals(content)? {
+        [quote @ (b'"' | b'\''), rest @ ..] => Some(&rest[..memchr::memchr(*quote, rest)?]),
+        value => value.split(|&byte| byte.is_ascii_whitespace() || byte == b';').next(),
+    }
+}
+
+/// All that follows `charset=`.
+fn after_equals(mut content: &[u8]) -> Option<&[u8]> {
+    loop {
         content = after_keyword(content, "charset")?.trim_ascii_start();
         if let Some(value) = content.strip_prefix(b"=") {
-            break value.trim_ascii_start();
+            return Some(value.trim_ascii_start());
         }
-    };
-    match value {
-        [quote @ (b'"' | b'\''), rest @ ..] => Some(&rest[..memchr::memchr(*quote, rest)?]),
-        _ => value.split(|&byte| byte.is_ascii_whitespace() || byte == b';').next(),
     }
 }
 

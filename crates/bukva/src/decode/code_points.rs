@@ -29,12 +29,15 @@ impl<'a> CodePoints<'a> {
         Self { measure: simd::measure(&text), form: Form::Utf8(text) }
     }
 
-    /// The text of `bytes`, by way of UTF-8 only if need be.
-    pub(crate) fn decode(encoding: Encoding, bytes: &'a [u8]) -> Self {
+    /// The text of `bytes`, by way of UTF-8 only if need be, and how many sequences were malformed.
+    pub(crate) fn decode(encoding: Encoding, bytes: &'a [u8]) -> (Self, usize) {
         if encoding.is_single_byte() && encoding.is_ascii_compatible() {
             let table = single_byte::table(encoding);
             let measure = Measure { characters: bytes.len(), width: table.width(bytes) };
-            return Self { form: Form::SingleByte(table, bytes), measure };
+            return (
+                Self { form: Form::SingleByte(table, bytes), measure },
+                table.count_malformed(bytes),
+            );
         }
         let order = if encoding == Encoding::UTF_16BE { ByteOrder::Big } else { ByteOrder::Little };
         if encoding.is_utf16()
@@ -42,9 +45,10 @@ impl<'a> CodePoints<'a> {
             && let Some(width) = simd::ucs2_width(units, order)
         {
             let measure = Measure { characters: units.len(), width };
-            return Self { form: Form::Ucs2(order, units), measure };
+            return (Self { form: Form::Ucs2(order, units), measure }, 0);
         }
-        Self::new(encoding.decode(bytes))
+        let (text, malformed) = encoding.decode_counting(bytes);
+        (Self::new(text), malformed)
     }
 
     /// The size of the array that the text needs.

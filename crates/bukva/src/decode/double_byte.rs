@@ -41,6 +41,7 @@ fn character(codec: &'static encoding_rs::Encoding, bytes: &[u8]) -> Option<char
     }
 }
 
+#[derive(Clone)]
 pub(super) struct DoubleByte {
     pub encoding: Encoding,
     pub table: &'static PairTable,

@@ -3,7 +3,7 @@
 use super::character_set::CharacterSet;
 use super::scheme::Output;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Hz {
     in_chinese: bool,
 }

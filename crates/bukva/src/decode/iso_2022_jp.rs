@@ -17,7 +17,7 @@ enum Set {
     Kanji,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Iso2022Jp {
     set: Set,
     /// Two escapes in a row are an error, as they could hide a word from a filter.

@@ -18,7 +18,7 @@ enum Set {
     Pairs(CharacterSet),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Iso2022JpExtended {
     set: Set,
     /// The part of ISO 8859 whose upper half `ESC N` takes one character from.

@@ -10,7 +10,7 @@ const ESCAPE: u8 = 0x1B;
 /// Announces KS X 1001. No other set can be announced, so text that lacks it is read the same.
 const DESIGNATION: &[u8] = b"\x1b$)C";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Iso2022Kr {
     in_korean: bool,
 }

@@ -23,6 +23,7 @@ mod utf7;
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::Range;
 
 pub(crate) use character_set::CharacterSet;
 pub(crate) use multi_byte::MultiByte;
@@ -60,6 +61,34 @@ impl Encoding {
         (Cow::Owned(text), malformed)
     }
 
+    /// Where the first malformed sequence is, from its start to the byte that showed it to be one.
+    ///
+    /// ```
+    /// use bukva::Encoding;
+    ///
+    /// assert_eq!(Encoding::UTF_8.first_malformed(b"caf\xff!"), Some(3..4));
+    /// assert_eq!(Encoding::SHIFT_JIS.first_malformed(b"\x95\xb6\x8e"), Some(2..3));
+    /// assert_eq!(Encoding::KOI8_R.first_malformed(b"\xff"), None);
+    /// ```
+    pub fn first_malformed(self, bytes: &[u8]) -> Option<Range<usize>> {
+        let (mut decoder, mut text, mut read) = (self.decoder(), String::new(), 0);
+        // Large steps come close to it, and single bytes find it.
+        for step in [4096, 1] {
+            for piece in bytes[read..].chunks(step) {
+                let mut advanced = decoder.clone();
+                text.clear();
+                advanced.push(piece, &mut text);
+                if advanced.malformed > 0 {
+                    break;
+                }
+                decoder = advanced;
+                read += piece.len();
+            }
+        }
+        let span = read - decoder.unfinished.len()..bytes.len().min(read + 1);
+        (read < bytes.len() || decoder.finish(&mut text) > 0).then_some(span)
+    }
+
     /// The start of `bytes` that is already its own text, and the rest.
     fn split_unchanged(self, bytes: &[u8]) -> (&str, &[u8]) {
         let start = match self {
@@ -92,6 +121,7 @@ impl Encoding {
 /// assert_eq!(decoder.finish(&mut text), 0);
 /// assert_eq!(text, "글자");
 /// ```
+#[derive(Clone)]
 pub struct Decoder {
     encoding: Encoding,
     scheme: Scheme,
@@ -116,6 +146,11 @@ impl Decoder {
             self.unfinished.extend_from_slice(&bytes[read..]);
         }
         self.malformed = output.malformed;
+    }
+
+    /// How many malformed sequences there have been so far.
+    pub fn malformed(&self) -> usize {
+        self.malformed
     }
 
     /// Ends the stream, and returns how many malformed sequences it had.

@@ -81,6 +81,7 @@ impl Output<'_> {
 }
 
 /// A way of decoding, with its state.
+#[derive(Clone)]
 pub(super) enum Scheme {
     SingleByte(&'static ByteTable),
     DoubleByte(DoubleByte),

@@ -15,6 +15,7 @@ pub(super) fn table(encoding: Encoding) -> &'static ByteTable {
 
 fn characters(encoding: Encoding) -> [char; 256] {
     let bytes: [u8; 256] = std::array::from_fn(|byte| byte as u8);
+    let encoding = if encoding == Encoding::BINARY { Encoding::WINDOWS_1252 } else { encoding };
     let text = match encoding.codec() {
         Some(codec) => codec.decode_without_bom_handling(&bytes).0,
         None => CODE_PAGES.iter().find(|page| page.0 == encoding).expect("a code page").1.into(),

@@ -1,16 +1,22 @@
 //! UTF-7: ASCII, with runs of UTF-16 in Base64 after a `+` (RFC 2152).
+//!
+//! A byte order mark at the start is dropped here. It shares a byte with the next character, so a
+//! caller could not cut it off.
 
 use super::scheme::Output;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Utf7 {
     run: Option<Run>,
+    has_started: bool,
 }
 
 /// A run of Base64 that is being read.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Run {
     has_digits: bool,
+    /// Whether the next unit is the first of the text.
+    is_at_start: bool,
     /// The `bit_count` bits that do not yet make a unit.
     bits: u32,
     bit_count: u32,
@@ -23,8 +29,10 @@ impl Utf7 {
             let Some(run) = &mut self.run else {
                 let plus = memchr::memchr(b'+', bytes);
                 output.push_ascii(&bytes[..plus.unwrap_or(bytes.len())]);
+                let is_at_start =
+                    !std::mem::replace(&mut self.has_started, true) && plus == Some(0);
                 let Some(plus) = plus else { return };
-                self.run = Some(Run::default());
+                self.run = Some(Run { is_at_start, ..Run::default() });
                 bytes = &bytes[plus + 1..];
                 continue;
             };
@@ -70,6 +78,9 @@ impl Run {
         self.bit_count -= 16;
         let unit = self.bits >> self.bit_count;
         self.bits &= (1 << self.bit_count) - 1;
+        if std::mem::take(&mut self.is_at_start) && unit == 0xFEFF {
+            return;
+        }
         if let Some(leading) = self.leading_surrogate.take() {
             if (0xDC00..0xE000).contains(&unit) {
                 return output.push_code_point(0x10000 + ((leading & 0x3FF) << 10 | unit & 0x3FF));

@@ -7,6 +7,8 @@ use std::fmt;
 
 use table::{ENTRIES, Entry, Layout, Origin};
 
+use crate::Error;
+
 /// A character encoding: one of the Encoding Standard's forty, or an old one that owners may need
 /// to move off.
 ///
@@ -22,12 +24,13 @@ pub struct Encoding(u8);
 
 /// An encoding's standing on the web.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Status {
     /// In the Encoding Standard, so every browser reads it.
     Standard,
     /// Unknown to browsers, but harmless.
     Extra,
-    /// Can hide markup from filters, so it is decoded only when the user names it.
+    /// Can hide markup from filters, so it is decoded only in plain text or when the user names it.
     Prohibited,
     /// Prohibited, and recognised but never decoded.
     Unsupported,
@@ -35,11 +38,11 @@ pub enum Status {
 
 impl Encoding {
     /// How many encodings there are, for tables that [`Self::index`] looks into.
-    pub(crate) const COUNT: usize = 97;
+    pub(crate) const COUNT: usize = 98;
 
     /// Every encoding, the standard's first.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
-        (0..Self::COUNT as u8).map(Self)
+        (0..Self::BINARY.0).map(Self)
     }
 
     /// The name in the Encoding Standard, or else the usual one.
@@ -120,6 +123,27 @@ impl Encoding {
 
     fn entry(self) -> &'static Entry {
         &ENTRIES[self.index()]
+    }
+}
+
+/// ```
+/// use bukva::Encoding;
+///
+/// assert_eq!(Encoding::from(encoding_rs::KOI8_R), Encoding::KOI8_R);
+/// assert_eq!(Encoding::KOI8_R.try_into(), Ok(encoding_rs::KOI8_R));
+/// assert!(<&encoding_rs::Encoding>::try_from(Encoding::IBM850).is_err());
+/// ```
+impl From<&'static encoding_rs::Encoding> for Encoding {
+    fn from(codec: &'static encoding_rs::Encoding) -> Self {
+        Self::all().find(|known| known.codec() == Some(codec)).expect("all forty are in the table")
+    }
+}
+
+impl TryFrom<Encoding> for &'static encoding_rs::Encoding {
+    type Error = Error;
+
+    fn try_from(encoding: Encoding) -> Result<Self, Error> {
+        encoding.codec().ok_or(Error::NotStandard(encoding))
     }
 }
 

@@ -36,13 +36,14 @@ pub(super) struct Entry {
 }
 
 macro_rules! encodings {
-    ($($constant:ident $name:literal $origin:ident $(($detail:expr))? [$($label:literal)*])*) => {
+    ($($(#[$doc:meta])* $constant:ident $name:literal $origin:ident $(($detail:expr))? [$($label:literal)*])*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Index { $($constant),* }
 
         impl Encoding {
             $(
                 #[doc = concat!("The encoding named `", $name, "`.")]
+                $(#[$doc])*
                 pub const $constant: Self = Self(Index::$constant as u8);
             )*
         }
@@ -186,4 +187,8 @@ encodings! {
     BOCU_1 "BOCU-1" Unsupported ["bocu-1" "csbocu-1"]
     SCSU "SCSU" Unsupported ["scsu" "csscsu"]
     ISO_2022_CN "ISO-2022-CN" Unsupported ["iso-2022-cn" "iso-2022-cn-ext" "csiso2022cn"]
+    ///
+    /// This is the verdict on data that is not text. No label names it, and [`Encoding::all`] leaves it
+    /// out. It decodes as windows-1252 does, so that no byte is lost.
+    BINARY "binary" Extra(Bytes) []
 }

@@ -57,7 +57,7 @@ impl Repairer {
     pub fn for_kind(kind: Kind) -> Self {
         match kind {
             Kind::Html | Kind::Xml => Self::html(),
-            Kind::Css | Kind::Text => Self::text(),
+            Kind::Css | Kind::Script | Kind::Text | Kind::Utf8Text => Self::text(),
         }
     }
 

@@ -87,6 +87,22 @@ pub fn simd_level() -> &'static str {
     Level::current().name()
 }
 
+/// The same level for the kernels of bukva's other crates, to give to `fearless_simd::dispatch!`.
+#[inline]
+pub fn vector_level() -> fearless_simd::Level {
+    match Level::current() {
+        Level::Scalar => fearless_simd::Level::baseline(),
+        #[cfg(target_arch = "x86_64")]
+        Level::Sse4(simd) => fearless_simd::Level::Sse4_2(simd),
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2(simd) => fearless_simd::Level::Avx2(simd),
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512(simd) => fearless_simd::Level::Avx512(simd),
+        #[cfg(target_arch = "aarch64")]
+        Level::Neon(simd) => fearless_simd::Level::Neon(simd),
+    }
+}
+
 /// Runs a kernel at the current level: `dispatch!(simd => kernel(simd, bytes), else plain(bytes))`.
 ///
 /// The kernel and all that it calls with vectors must be `#[inline(always)]`, or they are compiled

@@ -31,8 +31,8 @@ pub(crate) use characters::Characters;
 pub(crate) use double_byte::{Memo, PairTable};
 #[cfg(test)]
 pub(crate) use level::at_every_level;
-pub use level::simd_level;
 pub(crate) use level::{Level, dispatch};
+pub use level::{simd_level, vector_level};
 pub(crate) use markup::{find_nearby, find_plain_tag_end, find_tag_open, find_word};
 pub(crate) use memory::{new_text, prefer_huge_pages};
 pub(crate) use neighbours::fold_pairs;

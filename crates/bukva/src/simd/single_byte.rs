@@ -19,6 +19,8 @@ pub(crate) struct ByteTable {
     packed: [[u8; 4]; 256],
     characters: [char; 256],
     keeps_ascii: bool,
+    /// Whether some byte means nothing.
+    pub(super) has_gaps: bool,
 }
 
 impl ByteTable {
@@ -31,8 +33,10 @@ impl ByteTable {
         });
         let planes = [0, 1, 2].map(|plane| packed.map(|utf8| utf8[plane]));
         let keeps_ascii = (0..128).all(|byte| characters[usize::from(byte)] == char::from(byte));
-        let code_points = [0, 8].map(|shift| characters.map(|it| (u32::from(it) >> shift) as u8));
-        Self { planes, code_points, packed, characters, keeps_ascii }
+        let code_points =
+            [0, 8].map(|shift| characters.map(|character| (u32::from(character) >> shift) as u8));
+        let has_gaps = characters.contains(&char::REPLACEMENT_CHARACTER);
+        Self { planes, code_points, packed, characters, keeps_ascii, has_gaps }
     }
 
     pub fn characters(&self) -> &[char; 256] {

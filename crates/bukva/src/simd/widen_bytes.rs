@@ -38,6 +38,30 @@ impl ByteTable {
         false
     }
 
+    /// How many of `bytes` mean nothing.
+    pub fn count_malformed(&self, bytes: &[u8]) -> usize {
+        let is_gap =
+            |&&byte: &&u8| self.characters()[usize::from(byte)] == char::REPLACEMENT_CHARACTER;
+        if !self.has_gaps {
+            return 0;
+        }
+        dispatch!(simd => self.count_gaps(simd, bytes), else bytes.iter().filter(is_gap).count())
+    }
+
+    /// U+FFFD is the only character from U+FF00 up in these tables.
+    #[inline(always)]
+    fn count_gaps<S: Simd>(&self, simd: S, bytes: &[u8]) -> usize {
+        let (zero, mut count) = (S::u8s::splat(simd, 0), 0);
+        for block in bytes.chunks(S::u8s::LEN) {
+            let block = load_padded(simd, block);
+            if is_wide::<S>() || high_bits::<S>(block) != 0 {
+                let high_bytes = look_up::<S, true>(&self.code_points[1], block, zero);
+                count += high_bytes.simd_eq(0xFF).to_bitmask().count_ones() as usize;
+            }
+        }
+        count
+    }
+
     /// Initialises each of `units` with the code point of its byte.
     pub fn widen<U: Unit>(&self, bytes: &[u8], units: &mut [MaybeUninit<U>]) {
         assert_eq!(bytes.len(), units.len(), "one unit for each byte");
@@ -83,13 +107,15 @@ mod tests {
     use crate::simd::{at_every_level, measure};
 
     fn measure_bytes(encoding: Encoding, bytes: &[u8]) -> crate::simd::Measure {
-        CodePoints::decode(encoding, bytes).measure()
+        let (text, malformed) = CodePoints::decode(encoding, bytes);
+        assert_eq!(malformed, encoding.decode_counting(bytes).1, "{encoding}");
+        text.measure()
     }
 
     fn widened<U: Unit + Into<u32>>(encoding: Encoding, bytes: &[u8]) -> Vec<u32> {
         let mut units =
             vec![MaybeUninit::new(U::from(b'?')); measure_bytes(encoding, bytes).characters];
-        CodePoints::decode(encoding, bytes).write(&mut units);
+        CodePoints::decode(encoding, bytes).0.write(&mut units);
         // SAFETY: they were initialised from the start.
         units.into_iter().map(|unit| unsafe { unit.assume_init() }.into()).collect()
     }

@@ -4,7 +4,7 @@ use super::mixed::{self, Census, Lean};
 use super::opening::Declarations;
 use super::{Evidence, Note, Policy, Sniffer, Verdict, locale};
 use crate::detect::{self, Hints};
-use crate::{Claim, Encoding, Kind, Source, Status, simd};
+use crate::{Claim, Encoding, Source, Status, simd};
 
 /// The evidence: the bytes from just before the first non-ASCII one.
 pub(super) struct Window<'a> {
@@ -65,15 +65,15 @@ impl Sniffer {
     }
 
     fn defaults_to_utf8(&self) -> bool {
-        matches!(self.document_kind(), Kind::Xml | Kind::Css)
+        self.document_kind().defaults_to_utf8()
     }
 
     fn guess_as_browser(&self, window: &Window, hints: &Hints) -> Verdict {
-        match (window.is_utf8(), &self.content_type) {
+        match (window.is_utf8(), self.has_content_type) {
             (false, _) => guess(window, hints),
-            (true, None) => Verdict::new(Encoding::UTF_8, Source::Detected),
+            (true, false) => Verdict::new(Encoding::UTF_8, Source::Detected),
             // Browsers guess UTF-8 only for local files, so that the web does not come to rely on it.
-            (true, Some(_)) => Verdict { confidence: 0.0, ..self.default_verdict() },
+            (true, true) => Verdict { confidence: 0.0, ..self.default_verdict() },
         }
     }
 

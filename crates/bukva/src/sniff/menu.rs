@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use super::Sniffer;
 use super::mixed::is_break;
-use super::{Sniffer, WINDOW};
 use crate::{Candidate, Encoding, Status};
 
 /// How many characters of the page a preview shows.
@@ -30,7 +30,7 @@ impl Sniffer {
         let verdict = self.sniff(bytes);
         let chosen = verdict.prohibited.unwrap_or(verdict.encoding);
         let claims = self.claims(bytes);
-        let bytes = &bytes[..bytes.len().min(2 * WINDOW)];
+        let bytes = &bytes[..bytes.len().min(2 * Self::DEFAULT_WINDOW)];
         for encoding in claims.iter().filter_map(|it| it.encoding).chain([chosen]) {
             if candidates.iter().all(|it| it.encoding != encoding) {
                 // The detector lists each reading once, under its commonest encoding.

@@ -23,24 +23,17 @@ mod whole;
 pub use menu::MenuItem;
 pub use note::{Evidence, Note};
 pub use reader::Reader;
+pub use signature::is_binary;
 pub use sniffer::{Policy, Sniffer};
 pub use stream::Stream;
-pub use verdict::{Document, Span, Verdict};
+pub use verdict::{Document, Fate, Span, Verdict};
 
 use std::sync::LazyLock;
 
 use crate::{Candidate, Error};
 
-/// How far we look for declarations from the start, and for evidence from the first non-ASCII byte.
-const WINDOW: usize = 4 << 20;
-
 /// How much ASCII before the first other byte is evidence too, of the language and the markup.
 const LEAD_IN: usize = 256;
-
-/// The start of a page, in which declarations and signatures count.
-fn head(bytes: &[u8]) -> &[u8] {
-    &bytes[..bytes.len().min(WINDOW)]
-}
 
 /// Decodes an HTML page of which nothing is known but its bytes.
 ///
@@ -67,5 +60,5 @@ pub fn decode(bytes: &[u8]) -> Result<Document<'_>, Error> {
 /// assert_eq!(candidates[0].encoding, bukva::Encoding::UTF_8);
 /// ```
 pub fn detect(bytes: &[u8]) -> Vec<Candidate> {
-    whole::candidates(bytes, &Default::default())
+    whole::candidates(&Sniffer::new(), bytes, &Default::default())
 }

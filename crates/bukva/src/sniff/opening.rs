@@ -3,7 +3,7 @@
 use super::signature::{self, Signature};
 use super::{Evidence, Note, Policy, Sniffer, Verdict};
 use crate::declaration::{self, Metas};
-use crate::{Claim, Encoding, Kind, Source};
+use crate::{Claim, Encoding, Source, Status};
 
 /// The first stage's result.
 pub(super) struct Opening {
@@ -38,8 +38,10 @@ pub(super) struct Declarations {
 impl Sniffer {
     /// Whether [`Self::open`] needs no more than the first five bytes.
     pub(super) fn opens_at_once(&self, head: &[u8]) -> bool {
-        let is_certain =
-            || declaration::bom(head).is_some() || self.header.as_ref().is_some_and(|it| it.valid);
+        let is_certain = || {
+            declaration::bom(head).is_some()
+                || self.header.as_ref().is_some_and(|header| header.valid)
+        };
         head.len() >= 5 && (self.forced.is_some() || self.policy == Policy::Browser && is_certain())
     }
 
@@ -61,13 +63,19 @@ impl Sniffer {
     }
 
     pub(super) fn open(&self, head: &[u8]) -> Opening {
-        let bom_length = declaration::bom(head).map_or(0, |it| it.1);
+        let bom_length = declaration::bom(head).map_or(0, |(_, length)| length);
         match (self.policy, self.forced) {
             (Policy::Browser, _) => Opening { bom_length, outcome: self.open_as_browser(head) },
             (Policy::Recover, Some(encoding)) => obey_override(encoding, head),
             (Policy::Recover, None) => match self.false_bom(head) {
                 Some(verdict) => Opening { bom_length: 0, outcome: Outcome::Settled(verdict) },
-                None => Opening { bom_length, outcome: self.open_to_recover(head) },
+                None => match self.open_to_recover(head) {
+                    Outcome::Settled(verdict) if verdict.encoding.is_prohibited() => Opening {
+                        bom_length: own_bom(verdict.encoding, head).1,
+                        outcome: Outcome::Settled(verdict),
+                    },
+                    outcome => Opening { bom_length, outcome },
+                },
             },
         }
     }
@@ -77,12 +85,12 @@ impl Sniffer {
         let verdict = self.visit_claims(head, &mut metas, |claim| {
             Some(Verdict::new(claim.accepted()?, claim.source))
         });
-        match (verdict, self.document_kind()) {
-            (Some(verdict), _) => Outcome::Settled(verdict),
-            (None, Kind::Xml | Kind::Css) => {
+        match verdict {
+            Some(verdict) => Outcome::Settled(verdict),
+            None if self.document_kind().defaults_to_utf8() => {
                 Outcome::Settled(Verdict::new(Encoding::UTF_8, Source::Default))
             }
-            (None, _) => Outcome::Open(Declarations { lang: metas.lang(), ..Default::default() }),
+            None => Outcome::Open(Declarations { lang: metas.lang(), ..Default::default() }),
         }
     }
 
@@ -93,19 +101,29 @@ impl Sniffer {
         let (mut claims, metas) = self.all_claims(head);
         let mut notes = Vec::new();
 
-        // Labels after the first good one make no difference, so they get no note.
+        if let Some((claim, declared)) = self.label_for_plain_text_only() {
+            if let Some(encoding) = signature::confirm(head, declared) {
+                let notes = vec![Note::Understood(claim.clone())];
+                return Outcome::Settled(Verdict { notes, ..Verdict::new(encoding, claim.source) });
+            }
+            let evidence = Evidence::of_reading(head, declared, Encoding::UTF_8);
+            notes.push(Note::Refuted { claim: claim.clone(), evidence, offset: 0 });
+            claims.retain(|other| other != claim);
+        }
+
         let is_usable = |claim: &Claim| {
-            claim.encoding.is_some_and(|it| it.is_ascii_compatible() && !it.is_prohibited())
+            claim
+                .encoding
+                .is_some_and(|named| named.is_ascii_compatible() && !named.is_prohibited())
         };
-        let is_wide =
-            |claim: &Claim| claim.accepted().is_some_and(|it| it != Encoding::REPLACEMENT);
-        let weighed = claims
-            .iter()
-            .take_while(|it| it.accepted().is_none_or(|it| it == Encoding::REPLACEMENT));
-        notes.extend(weighed.filter(|it| !is_usable(it)).cloned().map(Note::Ignored));
+        let browsers_read =
+            |claim: &Claim| claim.accepted().is_some_and(|named| named != Encoding::REPLACEMENT);
+        // Labels after the first good one make no difference, so they get no note.
+        let before_good = claims.iter().take_while(|claim| !browsers_read(claim));
+        notes.extend(before_good.filter(|claim| !is_usable(claim)).cloned().map(Note::Ignored));
         let prohibited_label = claims.iter().find_map(Claim::prohibited);
-        claims.retain(|it| is_usable(it) || is_wide(it));
-        claims.sort_by_key(|it| (it.source == Source::Parent, !it.valid));
+        claims.retain(|claim| is_usable(claim) || browsers_read(claim));
+        claims.sort_by_key(|claim| (claim.source == Source::Parent, !claim.valid));
 
         if let Some(verdict) =
             self.weigh_signature(head, claims.first(), prohibited_label, &mut notes)
@@ -114,23 +132,57 @@ impl Sniffer {
             return Outcome::Settled(Verdict { notes, ..verdict });
         }
         claims.retain(is_usable);
-        let legacy = claims
-            .iter()
-            .filter_map(|it| it.encoding)
-            .filter(|&it| it != Encoding::UTF_8)
-            .collect();
+        let named = claims.iter().filter_map(|claim| claim.encoding);
+        let legacy = named.filter(|&encoding| encoding != Encoding::UTF_8).collect();
         Outcome::Open(Declarations { claims, legacy, lang: metas.lang(), notes })
+    }
+
+    /// The header of plain text, if it names an encoding that markup may not declare.
+    fn label_for_plain_text_only(&self) -> Option<(&Claim, Encoding)> {
+        let claim = self.header.as_ref()?;
+        let declared = claim.prohibited().or(claim.encoding)?;
+        let is_barred = match declared.status() {
+            Status::Prohibited => true,
+            Status::Extra => !declared.is_ascii_compatible(),
+            Status::Standard | Status::Unsupported => false,
+        };
+        (is_barred && self.document_kind().is_plain_text()).then_some((claim, declared))
+    }
+
+    /// What a signature means in this kind of document.
+    fn admit(&self, signature: Signature, head: &[u8]) -> Option<Signature> {
+        let is_plain_text = self.document_kind().is_plain_text();
+        match signature {
+            // Ordinary ASCII can look like UTF-7. In markup that is reason enough to refuse it.
+            Signature::Text(Encoding::UTF_7) if is_plain_text => {
+                signature::has_utf7_signature(head).then_some(signature)
+            }
+            // Browsers read the rest of such a page, and lose the few characters of the extension.
+            Signature::Text(encoding) if !is_plain_text && signature::is_iso_2022_jp(encoding) => {
+                Some(Signature::Text(Encoding::ISO_2022_JP))
+            }
+            _ => Some(signature),
+        }
+    }
+
+    fn refuses(&self, encoding: Encoding) -> bool {
+        match encoding.status() {
+            Status::Standard | Status::Extra => false,
+            Status::Prohibited => !self.document_kind().is_plain_text(),
+            Status::Unsupported => true,
+        }
     }
 
     /// Saves a search for metas through all the head, which in UTF-16 never ends.
     fn true_utf16(&self, head: &[u8]) -> Option<Verdict> {
-        let bom = declaration::bom(head).map(|it| Claim::unlabelled(Source::Bom, it.0, Some(0)));
+        let bom = declaration::bom(head)
+            .map(|(marked, _)| Claim::unlabelled(Source::Bom, marked, Some(0)));
         let claim = bom
             .as_ref()
             .or(self.header.as_ref())
-            .filter(|it| it.accepted().is_some_and(Encoding::is_utf16))?;
+            .filter(|claim| claim.accepted().is_some_and(Encoding::is_utf16))?;
         self.weigh_signature(head, Some(claim), None, &mut Vec::new())
-            .filter(|it| it.source == claim.source)
+            .filter(|verdict| verdict.source == claim.source)
     }
 
     /// Settles every page that is not text in an ASCII-compatible encoding.
@@ -148,13 +200,17 @@ impl Sniffer {
                 && encoding.is_ascii_compatible()
                 && claim.source != Source::Parent
         });
-        let is_declared_utf8 = strongest.is_some_and(|it| it.accepted() == Some(Encoding::UTF_8));
+        let is_declared_utf8 =
+            strongest.is_some_and(|claim| claim.accepted() == Some(Encoding::UTF_8));
         if is_declared_utf8 && signature::starts_plainly(head) {
             return None;
         }
-        let expected =
-            claimed.map(|it| it.1).filter(|it| !it.is_ascii_compatible()).or(prohibited_label);
-        let found = signature::find(head, expected, binding.is_none());
+        let expected = match claimed {
+            Some((_, declared)) if !declared.is_ascii_compatible() => Some(declared),
+            _ => prohibited_label.or(is_declared_utf8.then_some(Encoding::UTF_8)),
+        };
+        let found = signature::find(head, expected, binding.is_none())
+            .and_then(|signature| self.admit(signature, head));
         let mut refute = |chosen| {
             notes.extend(claimed.map(|(claim, declared)| {
                 let evidence = Evidence::of_reading(head, declared, chosen);
@@ -162,18 +218,21 @@ impl Sniffer {
             }));
         };
         match (found, claimed) {
-            (Some(Signature::Text(encoding)), _) if encoding.is_prohibited() => {
+            (Some(Signature::Text(encoding)), _) if self.refuses(encoding) => {
                 Some(Verdict::refusal(encoding))
+            }
+            // UTF-32's mark starts with UTF-16's.
+            (Some(Signature::Text(encoding)), _)
+                if encoding.is_prohibited() && has_own_bom(encoding, head) =>
+            {
+                Some(Verdict::new(encoding, Source::Bom))
             }
             (_, Some((claim, encoding))) if encoding.is_utf16() && claim.source == Source::Bom => {
                 Some(Verdict::new(encoding, Source::Bom))
             }
             (Some(Signature::Binary), _) => {
                 notes.push(Note::Binary);
-                Some(Verdict {
-                    confidence: 0.0,
-                    ..Verdict::new(Encoding::WINDOWS_1252, Source::Default)
-                })
+                Some(Verdict { confidence: 0.0, ..Verdict::new(Encoding::BINARY, Source::Default) })
             }
             (Some(Signature::Text(encoding)), Some((claim, declared))) if encoding == declared => {
                 Some(Verdict::new(encoding, claim.source))
@@ -185,7 +244,8 @@ impl Sniffer {
                 }
                 None => {
                     refute(encoding);
-                    Some(Verdict::new(encoding, Source::Detected))
+                    let confidence = signature::confidence(head, encoding);
+                    Some(Verdict { confidence, ..Verdict::new(encoding, Source::Detected) })
                 }
             },
             (None, Some((_, declared))) if !declared.is_ascii_compatible() => {
@@ -198,11 +258,13 @@ impl Sniffer {
 
     /// Plain text can start with the bytes of a UTF-16 BOM by chance: they are `яю` in windows-1251.
     fn false_bom(&self, head: &[u8]) -> Option<Verdict> {
-        let (marked, _) = declaration::bom(head).filter(|it| it.0.is_utf16())?;
-        let header = self.header.as_ref().filter(|_| self.document_kind() == Kind::Text)?;
-        let declared =
-            header.encoding.filter(|&it| it.is_ascii_compatible() && it != Encoding::UTF_8)?;
-        signature::reads_better(head, declared, marked).then(|| {
+        let (marked, _) = declaration::bom(head).filter(|(marked, _)| marked.is_utf16())?;
+        let declared = self.header.as_ref()?.encoding?;
+        let is_legacy = declared.is_ascii_compatible()
+            && declared != Encoding::UTF_8
+            && !declared.is_prohibited();
+        let may_be_false = is_legacy && self.document_kind().is_plain_text();
+        (may_be_false && signature::reads_better(head, declared, marked)).then(|| {
             let claim = Claim::unlabelled(Source::Bom, marked, Some(0));
             let note = Note::Refuted {
                 claim,
@@ -216,18 +278,29 @@ impl Sniffer {
 
 /// Only the override's own byte order mark is dropped; any other is text.
 fn obey_override(encoding: Encoding, head: &[u8]) -> Opening {
-    let (encoding, bom_length) = match (encoding, head) {
+    let (encoding, bom_length) = own_bom(encoding, head);
+    Opening { bom_length, outcome: Outcome::Settled(Verdict::new(encoding, Source::Override)) }
+}
+
+fn has_own_bom(encoding: Encoding, head: &[u8]) -> bool {
+    own_bom(encoding, head).1 > 0
+        || encoding == Encoding::UTF_7 && signature::has_utf7_signature(head)
+}
+
+/// `encoding` in the byte order that `head` shows, and the length of its byte order mark there.
+fn own_bom(encoding: Encoding, head: &[u8]) -> (Encoding, usize) {
+    match (encoding, head) {
         // The names `utf-16` and `utf-32` mean little-endian, but leave the byte order to the bytes.
         (Encoding::UTF_32LE, [0xff, 0xfe, 0, 0, ..]) => (encoding, 4),
         (Encoding::UTF_32LE | Encoding::UTF_32BE, [0, 0, 0xfe, 0xff, ..]) => {
             (Encoding::UTF_32BE, 4)
         }
         (Encoding::UTF_32LE, [0, 0, _, 1..=0xff, ..]) => (Encoding::UTF_32BE, 0),
-        (Encoding::UTF_7, [b'+', b'/', b'v', b'8', b'-', ..]) => (encoding, 5),
         (Encoding::UTF_16LE, [0xfe, 0xff, ..]) => (Encoding::UTF_16BE, 2),
         (Encoding::CESU_8, [0xef, 0xbb, 0xbf, ..]) => (encoding, 3),
         (Encoding::GB18030 | Encoding::GBK, [0x84, 0x31, 0x95, 0x33, ..]) => (encoding, 4),
-        _ => (encoding, declaration::bom(head).filter(|it| it.0 == encoding).map_or(0, |it| it.1)),
-    };
-    Opening { bom_length, outcome: Outcome::Settled(Verdict::new(encoding, Source::Override)) }
+        _ => declaration::bom(head)
+            .filter(|&(marked, _)| marked == encoding)
+            .unwrap_or((encoding, 0)),
+    }
 }

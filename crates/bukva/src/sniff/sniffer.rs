@@ -6,6 +6,7 @@ use crate::{Claim, Encoding, Kind, MediaType, Source};
 
 /// How far to trust a page's declarations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Policy {
     /// Follow a browser's order, but overrule what the bytes refute, and mend mixed pages.
     #[default]
@@ -14,7 +15,10 @@ pub enum Policy {
     Browser,
 }
 
-/// Finds the encoding of pages, and decodes them. Build one and use it for any number.
+/// Finds the encoding of pages, and decodes them.
+///
+/// Each setter replaces what it set before. To read many pages, keep one sniffer with the settings
+/// that they share, and give each page's header and address to a clone of it.
 ///
 /// ```
 /// use bukva::{Encoding, Policy, Sniffer, Source};
@@ -30,8 +34,7 @@ pub enum Policy {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Sniffer {
-    /// The values of all Content-Type headers, joined.
-    pub(super) content_type: Option<Vec<u8>>,
+    pub(super) has_content_type: bool,
     pub(super) header: Option<Claim>,
     header_kind: Option<Kind>,
     fallback_kind: Kind,
@@ -40,29 +43,46 @@ pub struct Sniffer {
     pub(super) forced: Option<Encoding>,
     pub(super) parent: Option<Encoding>,
     pub(super) policy: Policy,
+    window: Option<usize>,
 }
 
 impl Sniffer {
+    /// The [window](Self::window) unless another is set: 4 MiB.
+    pub const DEFAULT_WINDOW: usize = 4 << 20;
+
     /// A sniffer for HTML that came with no headers, under the Recover policy.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Adds the value of a Content-Type header. Call it once for each such header, in order.
+    /// Sets the value of the Content-Type header.
     pub fn content_type(mut self, value: impl AsRef<[u8]>) -> Self {
         let value = value.as_ref();
-        let joined = match self.content_type.take() {
-            Some(earlier) => [&earlier[..], b", ", value].concat(),
-            None => value.to_vec(),
-        };
-        let media_type = MediaType::parse(&joined);
+        let media_type = MediaType::parse(value);
         self.header_kind = media_type.as_ref().and_then(MediaType::kind);
         self.header = match media_type.as_ref().and_then(MediaType::charset) {
             Some(label) => Some(Claim::new(Source::Header, label, None)),
-            None => Claim::near_miss(Source::Header, value, "charset", None),
+            None => Claim::meant_by_header(value),
         };
-        self.content_type = Some(joined);
+        self.has_content_type = true;
         self
+    }
+
+    /// Sets the values of all of a response's Content-Type headers, in order. There may be none.
+    pub fn content_types(self, values: impl IntoIterator<Item: AsRef<[u8]>>) -> Self {
+        let mut values = values.into_iter().peekable();
+        let Some(first) = values.next() else {
+            return Self { has_content_type: false, header: None, header_kind: None, ..self };
+        };
+        if values.peek().is_none() {
+            return self.content_type(first);
+        }
+        let mut joined = first.as_ref().to_vec();
+        for value in values {
+            joined.extend_from_slice(b", ");
+            joined.extend_from_slice(value.as_ref());
+        }
+        self.content_type(joined)
     }
 
     /// Sets the kind of document, for when no Content-Type names a kind of text.
@@ -79,7 +99,7 @@ impl Sniffer {
 
     /// Overrides every declaration. Under the Browser policy, a byte order mark still wins.
     ///
-    /// This is the only way to decode a prohibited encoding.
+    /// This is the only way to decode a prohibited encoding, except in plain text.
     pub fn encoding(mut self, encoding: Encoding) -> Self {
         self.forced = Some(encoding);
         self
@@ -87,7 +107,7 @@ impl Sniffer {
 
     /// Sets the encoding of the same-origin page that frames or links this document.
     pub fn parent(mut self, encoding: Encoding) -> Self {
-        self.parent = Some(encoding).filter(|it| !it.is_utf16() && !it.is_prohibited());
+        self.parent = Some(encoding).filter(|parent| !parent.is_utf16() && !parent.is_prohibited());
         self
     }
 
@@ -103,9 +123,27 @@ impl Sniffer {
         self
     }
 
+    /// Sets how many bytes count: from the start for declarations, and from the first non-ASCII byte
+    /// for a guess. A stream holds back no more than this before it decides.
+    ///
+    /// The least is 1024, as browsers take a meta from anywhere in the first 1024 bytes.
+    pub fn window(mut self, bytes: usize) -> Self {
+        self.window = Some(bytes.max(1024));
+        self
+    }
+
     /// The kind of document: the Content-Type's, or else the one given to [`Self::kind`].
     pub fn document_kind(&self) -> Kind {
         self.header_kind.unwrap_or(self.fallback_kind)
+    }
+
+    pub(super) fn window_length(&self) -> usize {
+        self.window.unwrap_or(Self::DEFAULT_WINDOW)
+    }
+
+    /// The start of a page, in which declarations and signatures count.
+    pub(super) fn head<'a>(&self, bytes: &'a [u8]) -> &'a [u8] {
+        &bytes[..bytes.len().min(self.window_length())]
     }
 
     pub(super) fn hints<'a>(&'a self, declarations: &'a Declarations) -> Hints<'a> {
@@ -119,7 +157,7 @@ impl Sniffer {
 }
 
 fn top_level_domain(url: &str) -> Option<&str> {
-    let after_scheme = url.split_once("//").map_or(url, |it| it.1);
+    let after_scheme = url.split_once("//").map_or(url, |(_, rest)| rest);
     let authority = after_scheme.split(['/', '\\', '?', '#']).next()?;
     let host = authority.rsplit('@').next()?.split(':').next()?;
     Some(host.trim().trim_end_matches('.').rsplit_once('.')?.1)

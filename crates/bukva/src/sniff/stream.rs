@@ -5,13 +5,13 @@ use super::judge::Window;
 use super::mixed::is_delimiter;
 use super::opening::{Declarations, Outcome};
 use super::transcoder::{BLOCK, Transcoder, block_length};
-use super::{LEAD_IN, Policy, Sniffer, Verdict, WINDOW};
+use super::{LEAD_IN, Policy, Sniffer, Verdict};
 use crate::{Error, simd};
 
 /// Decodes a page that comes in chunks, in bounded memory.
 ///
 /// The text and the verdict are those of [`Sniffer::decode`], wherever the chunks end. To that end
-/// it holds back up to 4 MiB until the encoding is known.
+/// it holds back up to a [window](Sniffer::window) until the encoding is known.
 ///
 /// ```
 /// let mut stream = bukva::Sniffer::new().stream();
@@ -132,7 +132,9 @@ impl Stream {
 
     /// The first window of the bytes that are held, unless more of it is still to come.
     fn window(&self, occasion: Occasion) -> Option<&[u8]> {
-        self.held.get(..WINDOW).or((occasion != Occasion::Push).then_some(&self.held))
+        self.held
+            .get(..self.sniffer.window_length())
+            .or((occasion != Occasion::Push).then_some(&self.held))
     }
 
     fn open(&mut self, occasion: Occasion) -> bool {

@@ -1,10 +1,11 @@
 //! What sniffing concludes.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::ops::Range;
 
 use super::Note;
-use crate::{Encoding, Error, Source};
+use crate::{Claim, Encoding, Error, Source};
 
 /// A page's text, and how it was found.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,11 +16,19 @@ pub struct Document<'a> {
     pub verdict: Verdict,
 }
 
+impl Document<'_> {
+    /// The same document, no longer borrowing the input.
+    pub fn into_owned(self) -> Document<'static> {
+        Document { text: self.text.into_owned().into(), verdict: self.verdict }
+    }
+}
+
 /// Which encoding a page is in, and how we know.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Verdict {
-    /// The encoding; of most of the page, if it is mixed.
+    /// The encoding; of most of the page, if it is mixed. Where there is no text, this is no real
+    /// encoding: [`Encoding::BINARY`] for binary data, and [`Encoding::REPLACEMENT`] for a refusal.
     pub encoding: Encoding,
     /// Where the encoding came from.
     pub source: Source,
@@ -56,8 +65,53 @@ impl Verdict {
         self.notes.contains(&Note::Binary)
     }
 
+    /// What became of one of the page's [claims](super::Sniffer::claims).
+    pub fn fate(&self, claim: &Claim) -> Fate {
+        let refutes =
+            |note: &Note| matches!(note, Note::Refuted { claim: refuted, .. } if refuted == claim);
+        match claim.encoding {
+            _ if self.notes.iter().any(refutes) => Fate::Refuted,
+            _ if claim.source == self.source => Fate::Wins,
+            None => Fate::UnknownLabel,
+            Some(encoding) if encoding == self.encoding => Fate::Agrees,
+            Some(_) if claim.valid && claim.source > self.source => Fate::Outranked,
+            Some(_) => Fate::Ignored,
+        }
+    }
+
     pub(super) fn permit(&self) -> Result<(), Error> {
         self.prohibited.map_or(Ok(()), |encoding| Err(Error::Prohibited(encoding)))
+    }
+}
+
+/// What became of a claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fate {
+    /// It gave the encoding.
+    Wins,
+    /// It names the same encoding as the source that won.
+    Agrees,
+    /// A source of higher precedence names another encoding.
+    Outranked,
+    /// The bytes show that it is false.
+    Refuted,
+    /// Its label names no encoding.
+    UnknownLabel,
+    /// It is not validly declared, or names an encoding that the document may not choose.
+    Ignored,
+}
+
+impl fmt::Display for Fate {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Wins => "wins",
+            Self::Agrees => "agrees",
+            Self::Outranked => "outranked",
+            Self::Refuted => "false",
+            Self::UnknownLabel => "unknown label",
+            Self::Ignored => "ignored",
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use super::mixed::{self, Census, Lean};
 use super::opening::{Declarations, Opening, Outcome, Shortcut};
 use super::signature::{self, Signature};
 use super::transcoder::{Transcoder, block_length};
-use super::{Document, LEAD_IN, Sniffer, Span, Verdict, WINDOW, head};
+use super::{Document, LEAD_IN, Sniffer, Span, Verdict};
 use crate::code_points::CodePoints;
 use crate::detect::{self, Hints};
 use crate::{Candidate, Encoding, Error, declaration, simd};
@@ -35,7 +35,7 @@ impl Sniffer {
         self.document(bytes, Goal::Text)
     }
 
-    /// Like [`Self::decode`], for bindings. It does not count malformed sequences.
+    /// Like [`Self::decode`], for bindings.
     #[doc(hidden)]
     pub fn decode_to_code_points<'a>(
         &self,
@@ -45,7 +45,10 @@ impl Sniffer {
             verdict.permit()?;
             Ok(match body {
                 Body::Text(text) => (CodePoints::new(text), verdict),
-                Body::Bytes(bytes) => (CodePoints::decode(verdict.encoding, bytes), verdict),
+                Body::Bytes(bytes) => {
+                    let (text, malformed) = CodePoints::decode(verdict.encoding, bytes);
+                    (text, Verdict { malformed, ..verdict })
+                }
             })
         })
     }
@@ -65,7 +68,7 @@ impl Sniffer {
         let mut foreign = Vec::new();
         let document = self.document(bytes, Goal::Spans(&mut foreign))?;
         let encoding = document.verdict.encoding;
-        let mut done = self.open(head(bytes)).bom_length;
+        let mut done = self.open(self.head(bytes)).bom_length;
         let mut spans = Vec::new();
         for span in foreign {
             spans.push(Span {
@@ -82,9 +85,9 @@ impl Sniffer {
     /// Like [`detect`](crate::detect()), with the URL, the locale and the page's `lang` as hints.
     pub fn candidates(&self, bytes: &[u8]) -> Vec<Candidate> {
         let mut metas = declaration::Metas::default();
-        metas.scan(head(bytes));
+        metas.scan(self.head(bytes));
         let lang = metas.lang();
-        candidates(bytes, &self.hints(&Declarations { lang, ..Default::default() }))
+        candidates(self, bytes, &self.hints(&Declarations { lang, ..Default::default() }))
     }
 
     #[inline(always)]
@@ -112,12 +115,13 @@ impl Sniffer {
         // Most pages are UTF-8, and on the rest this stops at the first non-ASCII byte.
         let valid = simd::valid_utf8_prefix(bytes);
         let text = || Body::Text(valid.strip_prefix('\u{feff}').unwrap_or(valid).into());
-        match (valid.len() == bytes.len()).then(|| self.open_valid_utf8(head(bytes))).flatten() {
+        match (valid.len() == bytes.len()).then(|| self.open_valid_utf8(self.head(bytes))).flatten()
+        {
             Some(Shortcut::DeclaredUtf8(source)) => {
                 finish(text(), Verdict::new(Encoding::UTF_8, source))
             }
             Some(Shortcut::Undeclared) => {
-                let window = window(bytes, 0, valid.len(), WINDOW);
+                let window = window(bytes, 0, valid.len(), self.window_length());
                 finish(text(), self.judge(&Declarations::default(), window.as_ref()).verdict)
             }
             None => {
@@ -135,7 +139,7 @@ impl Sniffer {
         valid: &'a str,
         goal: Goal,
     ) -> (Body<'a>, Verdict) {
-        let Opening { bom_length, outcome } = self.open(head(bytes));
+        let Opening { bom_length, outcome } = self.open(self.head(bytes));
         let as_utf8 = valid.get(bom_length..).filter(|_| valid.len() == bytes.len());
         let in_one_encoding = |verdict: Verdict| match as_utf8 {
             Some(text) if verdict.encoding == Encoding::UTF_8 => (Body::Text(text.into()), verdict),
@@ -145,7 +149,7 @@ impl Sniffer {
             Outcome::Settled(verdict) => return in_one_encoding(verdict),
             Outcome::Open(declarations) => declarations,
         };
-        let reach = if let Goal::Spans(_) = goal { usize::MAX } else { WINDOW };
+        let reach = if let Goal::Spans(_) = goal { usize::MAX } else { self.window_length() };
         let Some(window) = window(bytes, bom_length, valid.len(), reach) else {
             let verdict = self.judge(&declarations, None).verdict;
             return (Body::Text(as_utf8.unwrap_or_default().into()), verdict);
@@ -209,15 +213,15 @@ fn window(bytes: &[u8], start: usize, valid: usize, length: usize) -> Option<Win
     Some(Window { bytes, offset, valid })
 }
 
-pub(super) fn candidates(bytes: &[u8], hints: &Hints) -> Vec<Candidate> {
+pub(super) fn candidates(sniffer: &Sniffer, bytes: &[u8], hints: &Hints) -> Vec<Candidate> {
     let only = |encoding| vec![Candidate { encoding, language: None, confidence: 1.0 }];
-    match (signature::find(head(bytes), None, true), declaration::bom(bytes)) {
+    match (signature::find(sniffer.head(bytes), None, true), declaration::bom(bytes)) {
         (Some(Signature::Text(encoding)), _) if encoding.is_prohibited() => return only(encoding),
         (_, Some((encoding, _))) | (Some(Signature::Text(encoding)), _) => return only(encoding),
         (Some(Signature::Binary), None) => return Vec::new(),
         (None, None) => {}
     }
-    match window(bytes, 0, simd::valid_utf8_prefix(bytes).len(), WINDOW) {
+    match window(bytes, 0, simd::valid_utf8_prefix(bytes).len(), sniffer.window_length()) {
         None => only(Encoding::UTF_8),
         Some(window) if window.is_utf8() => only(Encoding::UTF_8),
         Some(window) if mixed::is_cesu8(&window) => only(Encoding::CESU_8),

@@ -77,7 +77,7 @@ fn a_meta_is_read_in_both_forms() {
 
 #[test]
 fn several_headers_are_one_list() {
-    let with = |values: &[&str]| found(&values.iter().fold(browser(), Sniffer::content_type), "").0;
+    let with = |values: &[&str]| found(&browser().content_types(values), "").0;
     assert_eq!(with(&["text/html;charset=gbk", "text/html", "*/*"]), "GBK");
     assert_eq!(with(&["text/html;charset=gbk", "text/plain"]), "windows-1252");
     assert_eq!(with(&[r#"text/html;x=",";CHARSET="g\bk"junk"#]), "GBK");

@@ -1,7 +1,7 @@
 //! The standards' own suites, and cases measured in Chromium and Firefox.
 
 use base64::prelude::*;
-use bukva::{Encoding, MediaType, Sniffer, Source};
+use bukva::{Encoding, MediaType, Source};
 use bukva_testkit::data;
 use serde_json::Value;
 
@@ -25,7 +25,7 @@ fn browsers_and_web_platform_tests() {
     let files = ["conformance/browsers.jsonl", "conformance/wpt/cases.jsonl"];
     for case in files.into_iter().filter_map(data::rows).flatten() {
         let body = BASE64_STANDARD.decode(case["body_base64"].as_str().unwrap()).unwrap();
-        let sniffer = headers(&case["content_type"]).iter().fold(browser(), Sniffer::content_type);
+        let sniffer = browser().content_types(headers(&case["content_type"]));
         let document = sniffer.decode(&body).unwrap();
         match case["expected"].as_str() {
             Some(name) => assert_eq!(document.verdict.encoding.name(), name, "{}", case["id"]),

@@ -1,8 +1,11 @@
 //! Choosing an encoding, through the public interface.
 
+mod binary;
 mod browser;
 mod conformance;
+mod declarations;
 mod mixed;
+mod plain_text;
 mod prohibited;
 mod properties;
 mod recover;

@@ -115,8 +115,9 @@ proptest! {
 
     #[test]
     fn code_points_measure_as_the_text_does(sniffer in sniffer(), bytes in page()) {
-        let direct = sniffer.decode_to_code_points(&bytes).map(|it| it.0.measure());
-        prop_assert_eq!(direct, sniffer.decode(&bytes).map(|it| CodePoints::new(it.text).measure()));
+        let direct = sniffer.decode_to_code_points(&bytes).map(|(text, verdict)| (text.measure(), verdict));
+        let by_way_of_utf8 = sniffer.decode(&bytes).map(|page| (CodePoints::new(page.text).measure(), page.verdict));
+        prop_assert_eq!(direct, by_way_of_utf8);
     }
 
     #[test]

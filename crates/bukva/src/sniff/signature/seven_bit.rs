@@ -19,7 +19,7 @@ pub(super) fn find(head: &[u8], expected: Option<Encoding>) -> Option<Encoding> 
     if expected == Some(Encoding::ISO_2022_JP)
         && (ascii.len() == head.len() || memchr(ESCAPE, head).is_some())
     {
-        return expected;
+        return Some(iso_2022_jp_variant(head));
     }
     memchr3(ESCAPE, b'~', b'+', ascii)?;
     if let Some(encoding) = iso_2022(ascii) {
@@ -40,16 +40,54 @@ pub(super) fn find(head: &[u8], expected: Option<Encoding>) -> Option<Encoding> 
 fn iso_2022(ascii: &[u8]) -> Option<Encoding> {
     let shifts = || memchr(SHIFT_OUT, ascii).is_some();
     let designated = memchr_iter(ESCAPE, ascii).find_map(|at| match ascii[at + 1..] {
-        [b'$', b'@' | b'B', ..] | [b'(', b'I', ..] | [b'$', b'(', b'D' | b'O' | b'Q', ..] => {
-            Some(Encoding::ISO_2022_JP)
-        }
+        [b'$', b'@'..=b'B', ..]
+        | [b'(', b'I', ..]
+        | [b'$', b'(', b'C' | b'D' | b'O'..=b'Q', ..]
+        | [b'.', b'A' | b'F', ESCAPE, b'N', ..] => Some(iso_2022_jp_variant(ascii)),
         [b'$', b')', b'C', ..] => Some(Encoding::ISO_2022_KR),
         [b'$', b')', b'A' | b'E' | b'G', ..] | [b'$', b'*', b'H', ..] => {
             Some(Encoding::ISO_2022_CN)
         }
         _ => None,
     });
-    designated.filter(|&it| it == Encoding::ISO_2022_JP || shifts())
+    designated.filter(|&encoding| is_iso_2022_jp(encoding) || shifts())
+}
+
+/// The plainest kind of ISO-2022-JP that has all the sets which `bytes` shift to.
+fn iso_2022_jp_variant(bytes: &[u8]) -> Encoding {
+    let (mut has_jis_x_0212, mut has_katakana) = (false, false);
+    for at in memchr_iter(ESCAPE, bytes) {
+        match bytes[at + 1..] {
+            [b'$', b'(', b'O'..=b'Q', ..] => return Encoding::ISO_2022_JP_2004,
+            [b'$', b'A', ..] | [b'$', b'(', b'A' | b'C', ..] | [b'.', b'A' | b'F', ..] => {
+                return Encoding::ISO_2022_JP_2;
+            }
+            [b'$', b'(', b'D', ..] => has_jis_x_0212 = true,
+            [b'(', b'I', ..] => has_katakana = true,
+            _ => {}
+        }
+    }
+    match (has_jis_x_0212, has_katakana) {
+        (true, true) => Encoding::ISO_2022_JP_EXT,
+        (true, false) => Encoding::ISO_2022_JP_2,
+        (false, _) => Encoding::ISO_2022_JP,
+    }
+}
+
+/// Whether this is ISO-2022-JP or an extension of it.
+pub fn is_iso_2022_jp(encoding: Encoding) -> bool {
+    matches!(
+        encoding,
+        Encoding::ISO_2022_JP
+            | Encoding::ISO_2022_JP_2
+            | Encoding::ISO_2022_JP_2004
+            | Encoding::ISO_2022_JP_EXT
+    )
+}
+
+/// Whether `head` starts with a byte order mark in UTF-7.
+pub fn has_utf7_signature(head: &[u8]) -> bool {
+    matches!(head, [b'+', b'/', b'v', b'8' | b'9' | b'+' | b'/', ..])
 }
 
 fn is_hz(head: &[u8], margin: f32) -> bool {
@@ -58,7 +96,7 @@ fn is_hz(head: &[u8], margin: f32) -> bool {
 
 fn is_utf7(head: &[u8], margin: f32) -> bool {
     let Some(start) = memchr(b'+', head) else { return false };
-    if let [b'+', b'/', b'v', b'8' | b'9' | b'+' | b'/', ..] = head {
+    if has_utf7_signature(head) {
         return true;
     }
     // A page with tags of its own that merely holds `+ADw-` is under attack, or is about one.
