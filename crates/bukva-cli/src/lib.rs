@@ -1,5 +1,6 @@
 //! The `bukva` command as a function, so that the Python package can ship it too.
 
+mod backup;
 mod commands;
 mod exit;
 mod fetch;

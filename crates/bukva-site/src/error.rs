@@ -23,6 +23,24 @@ pub enum Error {
         /// What is wrong with it, and what to do.
         reason: String,
     },
+    /// Somebody changed this file after it was read. Their version is kept.
+    #[error("{0}: it changed while bukva was working on it, and that edit is kept")]
+    Changed(PathBuf),
+    /// Another run holds the lock on this site.
+    #[error("{0}: another conversion or fix is working on it")]
+    Busy(PathBuf),
+    /// The folder for backups is inside the site.
+    #[error("{0}: backups here would be served with the site")]
+    BackupInSite(PathBuf),
+    /// No folder was named for backups, and the user has no home folder.
+    #[error("there is no home folder for backups")]
+    NoBackupStore,
+    /// A run stopped for this reason, and the site is as it was before.
+    #[error("{0}; nothing was changed")]
+    Abandoned(Box<Error>),
+    /// A run stopped for this reason, and could not be taken back. The next one tries again.
+    #[error("{0}; every file is whole, but only some have changed: run this again")]
+    Unfinished(Box<Error>),
     /// No rule has this name.
     #[error("no rule is named {0:?}")]
     UnknownRule(String),

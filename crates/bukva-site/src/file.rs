@@ -61,11 +61,19 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
     fs::File::open(path).and_then(|file| read_rest(path, &file, Vec::new())).at(path)
 }
 
+/// The bytes of a file of any size, or `None` if there is no such file.
+pub(crate) fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        result => result.map(Some).at(path),
+    }
+}
+
 /// Reads a file again, which must still have the bytes that gave `expected`.
 pub(crate) fn read_unchanged(path: &Path, expected: Fingerprint) -> Result<Vec<u8>, Error> {
     let bytes = read(path)?;
     if Fingerprint::of(&bytes) != expected {
-        return Err(Error::refused(path, "it changed while bukva was working on it"));
+        return Err(Error::Changed(path.to_owned()));
     }
     Ok(bytes)
 }

@@ -119,6 +119,12 @@ impl Kind {
         }
     }
 
+    /// Whether servers run a file of this name as PHP, unless they are told otherwise.
+    pub fn is_php(path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        matches!(extension.trim_end_matches(|last: char| last.is_ascii_digit()), "php" | "phtml")
+    }
+
     /// Whether servers send it as `text/plain`. Markdown, CSV and their like have types of their own,
     /// or none.
     pub fn is_shown_as_text(path: &Path) -> bool {
@@ -133,6 +139,16 @@ impl Kind {
     /// Whether it has no way to declare its encoding in its text.
     pub fn is_plain(self) -> bool {
         matches!(self, Self::Script | Self::Text)
+    }
+
+    /// Whether a server sends it as it is.
+    pub fn is_static(self) -> bool {
+        matches!(self, Self::Html | Self::Xml | Self::Css | Self::Script | Self::Text)
+    }
+
+    /// Whether it can name the charset that other files are sent in.
+    pub fn may_set_charset(self) -> bool {
+        matches!(self, Self::Template | Self::Program | Self::Htaccess | Self::ServerSettings)
     }
 
     /// Whether it has tags.

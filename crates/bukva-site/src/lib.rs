@@ -1,9 +1,11 @@
 //! Finds the encoding faults in a web site, and moves it to UTF-8 with nothing lost.
 
+mod backup;
 mod bidi;
 mod check;
 mod convert;
 mod css;
+mod durable;
 mod edit;
 mod error;
 mod file;
@@ -25,8 +27,9 @@ mod server_code;
 mod settings;
 mod tree;
 
-pub use check::{Checker, Response};
-pub use convert::{Backup, Change, Converter, Destination, Plan};
+pub use backup::{Backup, Purpose, REPLACING, Undone};
+pub use check::{Checker, Response, Surroundings};
+pub use convert::{Change, Converter, Destination, Plan};
 pub use error::Error;
 pub use file::read_document;
 pub use finding::Finding;

@@ -27,6 +27,11 @@ pub(crate) fn without_query(url: &str) -> &str {
     url.trim_ascii().split(['?', '#']).next().unwrap_or_default()
 }
 
+/// The last segment of the path of `url`.
+pub(crate) fn file_name_in(url: &str) -> &str {
+    without_query(url).rsplit('/').next().unwrap_or_default()
+}
+
 /// The path from the site's root that `url` names in the file at `from`, unless it names another
 /// host or leaves the root. Character references must already be expanded.
 pub(crate) fn resolve(from: &Path, url: &str) -> Option<PathBuf> {

@@ -41,3 +41,10 @@ pub(crate) fn join<A: Send, B: Send>(
     let is_in_pool = rayon::current_thread_index().is_some();
     if size < LARGE || is_in_pool { (one(), other()) } else { rayon::join(one, other) }
 }
+
+/// Drops things that have work to do as they go.
+pub(crate) fn drop_all<T: Send>(items: Vec<T>) {
+    if items.len() > 1 {
+        items.into_par_iter().for_each(drop);
+    }
+}

@@ -83,7 +83,7 @@ impl ServerCode {
             at = match *bytes.get(at..)? {
                 [b'?', b'>', ..] => return Some(at + 2),
                 [quote @ (b'"' | b'\''), ..] => literal(at + 1..string_end(bytes, at + 1, quote)?),
-                [b'<', b'<', b'<', ..] if let Some(body) = heredoc(bytes, at + 3) => literal(body),
+                [b'<', b'<', b'<', ..] => heredoc(bytes, at + 3).map_or(at + 3, literal),
                 [b'/', b'*', ..] => {
                     statement = past(bytes, at + 2, b"*/")?;
                     statement

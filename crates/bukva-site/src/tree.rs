@@ -11,9 +11,25 @@ use walkdir::{DirEntry, WalkDir};
 use crate::error::At;
 use crate::file::File;
 use crate::kind::Kind;
+use crate::replace::TEMPORARY_PREFIX;
 use crate::{Error, Settings};
 
-const VERSION_CONTROL: [&str; 7] = [".git", ".hg", ".svn", ".bzr", ".jj", "_darcs", "CVS"];
+const VERSION_CONTROL: [&str; 6] = [".git", ".hg", ".svn", ".bzr", ".jj", "_darcs"];
+
+/// Whether `folder` is the top of a project.
+pub(crate) fn is_site_root(folder: &Path) -> bool {
+    VERSION_CONTROL.iter().chain(&["bukva.toml"]).any(|name| folder.join(name).exists())
+}
+
+/// Whether `entry` belongs to version control or to a run of ours, and not to the site.
+fn is_metadata(entry: &DirEntry) -> bool {
+    let name = entry.file_name();
+    // A folder of that name may as well hold résumés.
+    let is_cvs = || ["Entries", "Repository"].iter().all(|file| entry.path().join(file).is_file());
+    VERSION_CONTROL.iter().any(|&known| name == known)
+        || name == "CVS" && is_cvs()
+        || name.as_encoded_bytes().starts_with(TEMPORARY_PREFIX.as_bytes())
+}
 
 /// A folder and all below it, or one file.
 pub(crate) struct Tree {
@@ -27,6 +43,8 @@ pub(crate) struct Tree {
     /// Folders below the root, parents first. These and the links are relative to the root.
     pub folders: Vec<PathBuf>,
     pub symlinks: BTreeSet<PathBuf>,
+    /// The folders that could not be listed.
+    pub unreadable: Vec<PathBuf>,
     /// Each file's place in `files`, by its relative path as it is and in lower case.
     index: HashMap<Vec<u8>, usize>,
 }
@@ -56,6 +74,7 @@ impl Tree {
             files: Vec::new(),
             folders: Vec::new(),
             symlinks: BTreeSet::new(),
+            unreadable: Vec::new(),
             index: HashMap::default(),
         };
         if is_one_file {
@@ -70,7 +89,7 @@ impl Tree {
         let (root, real_root) = (self.root.clone(), self.real_root.clone());
         let is_skipped = |entry: &DirEntry| {
             let is_excluded = |relative| settings.excludes(&real_root, relative);
-            VERSION_CONTROL.iter().any(|&name| entry.file_name() == name)
+            is_metadata(entry)
                 || entry.file_type().is_dir()
                     && entry.path().strip_prefix(&root).is_ok_and(is_excluded)
         };
@@ -90,6 +109,7 @@ impl Tree {
                 Ok(_) => {}
                 Err(error) => {
                     let path = error.path().unwrap_or(&self.root).to_owned();
+                    self.unreadable.push(self.relative(&path));
                     failures.extend(error.into_io_error().map(|error| Error::Io { path, error }));
                 }
             }

@@ -3,10 +3,11 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use bukva::Encoding;
-use bukva_site::{Backup, Converter, Destination, Plan, Report, Severity};
+use bukva_site::{Backup, Converter, Destination, Error, Plan, Purpose, Severity};
 
+use crate::backup::{advise, report_undone};
 use crate::exit::Exit;
 use crate::output::{TextOutput, tell};
 use crate::progress::with_bar;
@@ -58,15 +59,17 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     if args.path == Path::new("-") {
         return filter(args, &converter);
     }
-    let backup = (args.in_place || args.undo).then(|| open_backup(args)).transpose()?;
+    let backup =
+        (args.in_place || args.undo).then(|| open_backup(args)).transpose().map_err(advise)?;
     if let Some(backup) = &backup {
         if args.undo {
-            return undo(backup);
+            let undone = with_bar(|progress| backup.undo(Purpose::Conversion, progress))?;
+            return Ok(report_undone(&undone));
         }
-        match with_bar(|progress| backup.resume(progress))? {
+        match with_bar(|progress| backup.recover(progress))? {
             0 => {}
             files => {
-                tell(format_args!("finished an earlier conversion of {}", count(files, "file")))
+                tell(format_args!("took back {} of a run that was cut short", count(files, "file")))
             }
         }
     }
@@ -134,18 +137,7 @@ fn filter(args: &Args, converter: &Converter) -> anyhow::Result<Exit> {
     Ok(report::write(&report, args.format, anstream::stderr().lock(), false)?)
 }
 
-fn open_backup(args: &Args) -> anyhow::Result<Backup> {
+fn open_backup(args: &Args) -> Result<Backup, Error> {
     let store = args.backup.clone().or_else(Backup::default_store);
-    Ok(Backup::open(
-        &args.path,
-        &store.context("there is no home folder for backups; name one with --backup")?,
-    )?)
-}
-
-fn undo(backup: &Backup) -> anyhow::Result<Exit> {
-    let mut report = Report::default();
-    let restored = with_bar(|progress| backup.undo(progress, &mut report.failures))?;
-    let exit = report::write(&report, Format::Text, io::sink(), false)?;
-    tell(format_args!("restored {}", count(restored, "file")));
-    Ok(exit)
+    Backup::open(&args.path, &store.ok_or(Error::NoBackupStore)?)
 }

@@ -28,3 +28,15 @@ fn the_exit_status_tells_gaps_from_trouble() {
     assert_eq!(bukva(&["fonts", "--font=absent.ttf", &covered], b"").status, 2);
     assert_eq!(bukva(&["fonts", FONT, "absent.html"], b"").status, 2);
 }
+
+#[test]
+fn what_this_machine_lacks_is_a_short_note() {
+    let site = tempfile::tempdir().unwrap();
+    // No font has this unassigned plane.
+    std::fs::write(site.path().join("a.html"), String::from_iter(('\u{50000}'..).take(500)))
+        .unwrap();
+    let run = bukva(&["fonts", "--format=json", site.path().to_str().unwrap()], b"");
+    let finding: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+    assert_eq!((run.status, &finding["severity"]), (0, &"note".into()));
+    assert!(finding["message"].as_str().unwrap().chars().count() < 100);
+}

@@ -77,6 +77,9 @@ fn a_file_that_is_named_many_times_is_fixed_once() {
     let run = run(&mut command_in(folder.path(), &args), b"");
     assert!(run.status == 0 && run.stderr.ends_with(", 1 fixed\n"), "{}", run.stderr);
     assert_eq!(fs::read_to_string(&pages[0]).unwrap(), "<p>&copy; 2001");
+    assert_eq!(status_in(folder.path(), &["check", "--undo", "site"]), 0);
+    assert_eq!(fs::read_to_string(&pages[0]).unwrap(), "<p>&copy 2001");
+    assert_eq!(status_in(folder.path(), &["check", "--undo", "site"]), 2);
 }
 
 #[test]
@@ -164,9 +167,22 @@ fn a_disk_with_no_room_loses_nothing() {
     }
     kill_when(folder.path(), || is_new(&pages[0]));
     let before = converted(&pages);
-    assert_eq!(run_without_room(), Some(if before < pages.len() { 2 } else { 0 }));
+    assert!(run_without_room() == Some(2) || before == pages.len());
     assert_eq!(converted(&pages), before);
     assert_finishes_and_undoes(folder.path(), &pages);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_copy_that_is_killed_has_no_cut_page() {
+    let (folder, pages) = workplace(1);
+    fs::write(&pages[0], old().repeat(1000)).unwrap();
+    // The system kills a process in the middle of the write that passes this limit.
+    let script = "ulimit -c 0; ulimit -f 8; exec \"$0\" convert site --out=copy";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_bukva")]).current_dir(folder.path());
+    assert_eq!(shell.output().unwrap().status.code(), None);
+    assert!(!folder.path().join("copy/000.html").exists());
 }
 
 #[cfg(unix)]

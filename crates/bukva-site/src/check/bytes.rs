@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use bukva::charref::{Context, Reference, references};
 use bukva::{Encoding, Source, Span, Verdict};
 
 use super::document::{Document, Sink};
@@ -124,9 +125,8 @@ fn check_undeclared(document: &Document, sink: &mut Sink) {
         return;
     }
     // A meta would also change what forms send, and how linked files are read.
-    let has_dependants = !outline.forms.is_empty()
-        || outline.links.iter().any(|link| link.role != Role::Page)
-        || outline.urls.iter().any(|url| document.text[url.span.clone()].contains("&#"));
+    let sends_text = !outline.forms.is_empty() || has_escaped_query(document);
+    let has_dependants = sends_text || outline.links.iter().any(|link| link.role != Role::Page);
     let is_free = |slot: &&usize| **slot < LATEST_SLOT && outline.declarations.is_empty();
     let slot = outline.meta_slots.last().filter(is_free);
     let fix = slot.map(|&slot| Edit::insert(slot, outline.utf8_meta()));
@@ -148,7 +148,7 @@ fn check_undeclared(document: &Document, sink: &mut Sink) {
                 Rule::MissingDeclaration,
                 place,
                 message,
-                fix.filter(|_| is_sound && outline.forms.is_empty()),
+                fix.filter(|_| is_sound && !sends_text),
             );
         }
         Some(place) => {
@@ -159,6 +159,23 @@ fn check_undeclared(document: &Document, sink: &mut Sink) {
             sink.add(Rule::MissingDeclaration, place, message);
         }
     }
+}
+
+/// Whether a link or a script spells a query's letters with escapes. Browsers send those letters in
+/// the page's encoding.
+fn has_escaped_query(Document { outline, text, .. }: &Document) -> bool {
+    let mut urls = outline.urls.iter().map(|url| &url.span).chain(&outline.scripts);
+    urls.any(|span| {
+        let Some((_, query)) = text[span.clone()].split_once('?') else { return false };
+        let is_letter = |reference: Reference| {
+            // `&reg_id` was meant as a parameter, and is broken in any encoding.
+            let written = &query[reference.span.clone()];
+            (written.ends_with(';') || written.starts_with("&#"))
+                && reference.value().is_some_and(|letter| !letter.is_ascii())
+        };
+        references(query, Context::Attribute).any(is_letter)
+            || ["\\u", "\\x"].iter().any(|escape| query.contains(escape))
+    })
 }
 
 fn check_spans(document: &Document, sink: &mut Sink) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use bukva::{Claim, Encoding, Sniffer, Verdict};
 
-use super::{bytes, characters, declarations, direction, header, prose};
+use super::{bytes, characters, declarations, direction, header, prose, template};
 use crate::css::{self, Comments};
 use crate::edit::Edit;
 use crate::file::Fingerprint;
@@ -102,6 +102,14 @@ pub(super) struct Checked {
     pub links: Vec<Edge>,
 }
 
+impl Checked {
+    pub fn withdraw_fixes(&mut self, is_unsafe: impl Fn(Rule) -> bool) {
+        self.fixes.retain(|(rule, _)| !is_unsafe(*rule));
+        let findings = self.findings.iter_mut().filter(|finding| is_unsafe(finding.rule));
+        findings.for_each(|finding| finding.fixable = false);
+    }
+}
+
 /// Runs the rules on a document, unless it is binary. `follow` lists its links.
 pub(super) fn inspect(
     bytes: &[u8],
@@ -161,7 +169,10 @@ pub(super) fn inspect(
             .filter(|it| !matches!(it.rule, Rule::InvalidReference | Rule::ProhibitedEncoding));
         of_bytes.for_each(|it| it.severity = it.severity.min(Severity::Warning));
     }
-    Some(Checked {
+    if outline.may_hold_secrets(kind) {
+        findings.iter_mut().for_each(Finding::quote_only_the_place);
+    }
+    let mut checked = Checked {
         findings,
         fingerprint: (!sink.fixes.is_empty()).then(|| Fingerprint::of(bytes)),
         fixes: sink.fixes,
@@ -170,7 +181,11 @@ pub(super) fn inspect(
         sets_direction: kind == Kind::Css && direction::is_set_in_css(text),
         links: follow(&outline, text),
         reading,
-    })
+    };
+    if !checked.fixes.is_empty() && template::may_have_unknown_code(origin.name, kind, &masked) {
+        checked.withdraw_fixes(|rule| rule != Rule::NonstandardLabel);
+    }
+    Some(checked)
 }
 
 /// There is no text to check, only the refusal to report.

@@ -14,15 +14,19 @@ mod mojibake;
 mod prose;
 mod references;
 mod site;
+mod surroundings;
+mod template;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use document::{Origin, inspect};
+use fix::Fix;
+pub use surroundings::Surroundings;
 
 use crate::htaccess::Server;
 use crate::kind::Kind;
 use crate::tree::Tree;
-use crate::{Error, Progress, Report, Rule, Settings, parallel};
+use crate::{Backup, Error, Progress, Purpose, Report, Rule, Settings, Undone, parallel};
 
 /// Checks files and responses.
 ///
@@ -39,6 +43,8 @@ pub struct Checker {
     pub settings: Settings,
     /// Whether to apply, to files, the fixes that cannot change what a page means.
     pub fix: bool,
+    /// Where the files are saved before they are fixed, in place of [`Backup::default_store`].
+    pub backup_store: Option<PathBuf>,
 }
 
 /// A document that is not a file.
@@ -55,19 +61,44 @@ pub struct Response<'a> {
 impl Checker {
     /// Checks a file, or a folder and all below it. `.htaccess` files stand for the server.
     pub fn check_path(&self, path: &Path, progress: Progress) -> Result<Report, Error> {
+        self.check_path_among(path, &Surroundings::of([path]), progress)
+    }
+
+    /// Like [`Self::check_path`], for one of several paths that share their `surroundings`.
+    pub fn check_path_among(
+        &self,
+        path: &Path,
+        surroundings: &Surroundings,
+        progress: Progress,
+    ) -> Result<Report, Error> {
         let mut report = Report::default();
+        // A run that was cut short is taken back before the files are read.
+        let mut backup = None;
+        if self.fix && self.store().is_ok_and(|store| Backup::exists(path, &store)) {
+            backup.insert(Backup::open(path, &self.store()?)?).recover(progress)?;
+        }
         let tree = Tree::walk(path, &self.settings, &mut report.failures)?;
-        let site = site::Site { settings: &self.settings, server: Server::read(&tree), tree };
+        let (server, surroundings) = (Server::read(&tree), self.fix.then_some(surroundings));
+        let site = site::Site { settings: &self.settings, server, tree, surroundings };
         let mut checked = site.check(progress);
         if self.fix {
-            let fixed =
+            let planned =
                 parallel::map("fixing", progress, &checked, |index, outcome| match outcome {
-                    Ok(Some(checked)) => fix::apply(&site.tree.files[index].path, checked),
-                    _ => Ok(false),
+                    Ok(Some(checked)) => Fix::plan(&site.tree.files[index], checked),
+                    _ => Ok(None),
                 });
-            report.fixed = fixed.iter().flatten().filter(|&&it| it).count();
-            report.failures.extend(fixed.into_iter().filter_map(Result::err));
-            if report.fixed > 0 {
+            let mut fixes = Vec::new();
+            for result in planned {
+                match result {
+                    Ok(fix) => fixes.extend(fix),
+                    Err(error) => report.failures.push(error),
+                }
+            }
+            if !fixes.is_empty() {
+                let backup = backup.map_or_else(|| Backup::open(path, &self.store()?), Ok)?;
+                let (fixed, failures) = backup.revise(Purpose::Fix, &fixes, progress)?;
+                report.fixed = fixed;
+                report.failures.extend(failures);
                 checked = site.check(progress);
             }
         }
@@ -82,6 +113,40 @@ impl Checker {
             }
         }
         Ok(report)
+    }
+
+    /// Undoes the last fixes of `path`. For a folder that has none of its own, undoes those of the
+    /// files and folders in it that were fixed by name.
+    pub fn undo(&self, path: &Path, progress: Progress) -> Result<Undone, Error> {
+        let store = self.store()?;
+        let own = Backup::open(path, &store)?;
+        if own.can_undo(Purpose::Fix)? {
+            return own.undo(Purpose::Fix, progress);
+        }
+        drop(own);
+        let tree = Tree::walk(path, &Settings::default(), &mut Vec::new())?;
+        let below = tree.files.iter().map(|file| &file.relative).chain(&tree.folders);
+        let mut all = None::<Undone>;
+        for path in below.map(|relative| tree.root.join(relative)) {
+            if !Backup::exists(&path, &store) {
+                continue;
+            }
+            let backup = Backup::open(&path, &store)?;
+            if backup.can_undo(Purpose::Fix)? {
+                let (undone, all) =
+                    (backup.undo(Purpose::Fix, progress)?, all.get_or_insert_default());
+                all.restored += undone.restored;
+                all.deleted.extend(undone.deleted);
+                all.failures.extend(undone.failures);
+            }
+        }
+        all.ok_or_else(|| {
+            Error::refused(path, format!("there is no fix to undo in {}", store.display()))
+        })
+    }
+
+    fn store(&self) -> Result<PathBuf, Error> {
+        self.backup_store.clone().or_else(Backup::default_store).ok_or(Error::NoBackupStore)
     }
 
     /// Checks a document as it came from a server, or from standard input.

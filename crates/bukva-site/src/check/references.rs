@@ -5,6 +5,7 @@ use std::ops::Range;
 use bukva::charref::{Context, ParseError, Reference, references};
 
 use super::document::{Document, Sink};
+use super::template::is_in_expression;
 use crate::Rule;
 use crate::edit::Edit;
 use crate::finding::start_of;
@@ -21,9 +22,16 @@ pub(super) fn check(within: Range<usize>, context: Context, document: &Document,
             if document.outline.code.touches(&(span.start..span.end + 1)) {
                 break;
             }
-            // In a query it was most likely never meant as a reference, so a person should look.
-            let is_query = *is_query
-                .get_or_insert_with(|| context == Context::Attribute && source.contains('?'));
+            if !document.text[..span.end].ends_with(';')
+                && is_in_expression(&document.masked[..span.start])
+            {
+                break;
+            }
+            // In a query or in code it was most likely never meant as a reference, so a person
+            // should look.
+            let is_query = *is_query.get_or_insert_with(|| {
+                context == Context::Attribute && source.contains(['?', '(', '='])
+            });
             report(&reference, error, span.clone(), is_query, document, sink);
         }
     }
@@ -52,7 +60,8 @@ fn report(
         }
         ParseError::Control if is_xml && character == '\r' => return,
         ParseError::MissingSemicolon => {
-            let fix = (!is_query && !is_xml).then(|| Edit::insert(span.end, ";"));
+            let is_name = document.text[span.end..].starts_with(['_', '(', '=']);
+            let fix = (!is_query && !is_xml && !is_name).then(|| Edit::insert(span.end, ";"));
             (
                 Rule::MissingSemicolon,
                 format!("`{written}` has no semicolon; browsers read it as `{value}`"),

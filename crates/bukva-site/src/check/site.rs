@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bukva::Encoding;
 
+use super::Surroundings;
 use super::bytes::{misreading, refutes};
 use super::document::{Checked, Edge, Origin, inspect};
 use crate::file::File;
@@ -18,6 +19,8 @@ pub(super) struct Site<'a> {
     pub settings: &'a Settings,
     pub server: Server,
     pub tree: Tree,
+    /// Set if the files are to be fixed.
+    pub surroundings: Option<&'a Surroundings>,
 }
 
 /// A file's result: `None` if it is not one that we check.
@@ -33,6 +36,7 @@ impl Site<'_> {
         let edges = present(&checked).flat_map(|(_, page)| &page.links);
         let hashed: Vec<_> =
             edges.filter(|it| it.has_integrity).filter_map(|it| it.target).collect();
+        let loading_legacy = pages_that_load_legacy_text(&checked);
         let inherited =
             parallel::map("comparing", progress, &offers, |_, &((heir, offered), page)| {
                 self.check_inheritance(&self.tree.files[heir], offered, &self.tree.files[page])
@@ -52,11 +56,33 @@ impl Site<'_> {
         // Browsers refuse a file whose bytes no longer match its tag's `integrity`.
         for index in hashed {
             if let Ok(Some(checked)) = &mut outcomes[index] {
-                checked.fixes.clear();
-                checked.findings.iter_mut().for_each(|finding| finding.fixable = false);
+                checked.withdraw_fixes(|_| true);
+            }
+        }
+        for index in loading_legacy {
+            if let Ok(Some(checked)) = &mut outcomes[index] {
+                checked.withdraw_fixes(adds_meta);
+            }
+        }
+        for (file, outcome) in self.tree.files.iter().zip(&mut outcomes) {
+            if let (Some(surroundings), Ok(Some(checked))) = (self.surroundings, outcome) {
+                self.consider(surroundings, file, checked);
             }
         }
         outcomes
+    }
+
+    /// Withdraws the fixes that a page outside the tree rules out.
+    fn consider(&self, surroundings: &Surroundings, file: &File, checked: &mut Checked) {
+        let path = || self.tree.real_root.join(&file.relative);
+        if !file.kind.is_html() && !checked.fixes.is_empty() && surroundings.hashes(&path()) {
+            checked.withdraw_fixes(|_| true);
+        }
+        if checked.fixes.iter().any(|(rule, _)| adds_meta(*rule)) && surroundings.includes(&path())
+        {
+            checked.withdraw_fixes(adds_meta);
+            checked.findings.retain(|finding| !adds_meta(finding.rule));
+        }
     }
 
     fn check_file(&self, file: &File) -> Outcome {
@@ -112,6 +138,23 @@ impl Site<'_> {
         let finding = Finding::new(Rule::InheritedEncoding, &heir.shown(), message);
         Some(finding.at(&document.text, first_non_ascii(&document.text)?))
     }
+}
+
+fn adds_meta(rule: Rule) -> bool {
+    matches!(rule, Rule::MissingDeclaration | Rule::UndeclaredAscii)
+}
+
+/// The pages whose meta would have a legacy script, style sheet or frame read as UTF-8.
+fn pages_that_load_legacy_text(checked: &[Option<&Checked>]) -> Vec<usize> {
+    let inherits_legacy = |edge: &Edge| {
+        let heir = edge.target.and_then(|target| checked[target]);
+        edge.charset.is_none()
+            && heir.is_some_and(|heir| {
+                heir.told.is_none() && heir.has_live_text && !heir.reading.is_utf8()
+            })
+    };
+    let pages = present(checked).filter(|(_, page)| page.links.iter().any(inherits_legacy));
+    pages.map(|(index, _)| index).collect()
 }
 
 /// The files that were checked, with their indices.

@@ -1,13 +1,14 @@
 //! Writes the converted site as a complete copy.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::plan::{Change, Content, Plan};
 use crate::error::At;
-use crate::replace::times;
+use crate::replace::{newer_than, temporary_for};
 use crate::tree::Tree;
 use crate::{Error, Progress, parallel};
 
@@ -15,8 +16,8 @@ use crate::{Error, Progress, parallel};
 const BUFFER: usize = 64 << 10;
 
 impl Plan {
-    /// Writes the site into `out`, which must be empty or not exist. Modes and times are kept.
-    /// Files that fail are added to the report, and the rest go on.
+    /// Writes the site into `out`, which must be empty or not exist. Modes are kept, and the
+    /// times of the files that do not change. Files that fail are added to the report, and the rest go on.
     pub fn write_copy(&mut self, out: &Path, progress: Progress) -> Result<(), Error> {
         fs::create_dir_all(out).at(out)?;
         if fs::read_dir(out).at(out)?.next().is_some() {
@@ -26,9 +27,14 @@ impl Plan {
             ));
         }
         let (tree, real_out) = (&self.tree, out.canonicalize().at(out)?);
-        let folders = || tree.folders.iter().filter(|it| tree.real_root.join(it) != real_out);
-        for folder in folders().map(|it| out.join(it)) {
-            fs::create_dir(&folder).at(&folder)?;
+        let folders = || tree.folders.iter().filter(|path| tree.real_root.join(path) != real_out);
+        // A private folder is private from the start.
+        let root = PathBuf::new();
+        let with_root = || (!tree.is_one_file).then_some(&root).into_iter().chain(folders());
+        for folder in with_root() {
+            let copy = out.join(folder);
+            fs::create_dir_all(&copy).at(&copy)?;
+            copy_mode_for_filling(&tree.real_root.join(folder), &copy);
         }
 
         let changed: HashSet<_> = self.changes.iter().map(|change| &change.relative).collect();
@@ -39,7 +45,7 @@ impl Plan {
         });
         results.extend(parallel::map("copying", progress, &kept, |_, file| {
             let mut source = File::open(&file.path).at(&file.path)?;
-            create_like(&file.path, &out.join(&file.relative), |copy| {
+            create_like(&file.path, &out.join(&file.relative), Metadata::modified, |copy| {
                 io::copy(&mut source, copy).map(drop)
             })
         }));
@@ -49,14 +55,14 @@ impl Plan {
                 .map(|link| copy_link(tree, link, &out.join(link)).at(&out.join(link))),
         );
         // Last, and from the bottom up, as a folder may be read-only.
-        results.extend(folders().rev().map(|folder| {
-            let mode = fs::metadata(tree.root.join(folder)).map(|it| it.permissions());
+        results.extend(with_root().rev().map(|folder| {
+            let mode = fs::metadata(tree.real_root.join(folder)).map(|old| old.permissions());
             mode.and_then(|mode| fs::set_permissions(out.join(folder), mode)).at(&out.join(folder))
         }));
         // A file that could not be read has been reported once already.
         let known: HashSet<_> = self.report.failures.iter().map(Error::to_string).collect();
         let failures = results.into_iter().filter_map(Result::err);
-        self.report.failures.extend(failures.filter(|it| !known.contains(&it.to_string())));
+        self.report.failures.extend(failures.filter(|error| !known.contains(&error.to_string())));
         Ok(())
     }
 }
@@ -65,30 +71,55 @@ fn write_change(change: &Change, out: &Path) -> Result<(), Error> {
     let path = out.join(&change.relative);
     match &change.content {
         Content::Converted { source, recipe } => source.with_text(&change.path, |text| {
-            create_like(&change.path, &path, |file| {
+            create_like(&change.path, &path, newer_than, |file| {
                 let mut file = BufWriter::with_capacity(BUFFER, file);
                 recipe.write(text, &mut file).and_then(|()| file.flush())
             })
         })?,
         Content::Settings { old: Some(_), new } => {
-            create_like(&change.path, &path, |file| file.write_all(new))
+            create_like(&change.path, &path, newer_than, |file| file.write_all(new))
         }
-        Content::Settings { old: None, new } => fs::write(&path, new).at(&path),
+        Content::Settings { old: None, new } => create_whole(&path, |file| file.write_all(new)),
     }
 }
 
-/// Creates `path` with the mode and times of `model`, or leaves nothing there.
+/// Creates `path` with the mode of `model`, and the time that `modified` makes of its own.
 fn create_like(
     model: &Path,
     path: &Path,
+    modified: fn(&Metadata) -> io::Result<SystemTime>,
     fill: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> Result<(), Error> {
     let model = fs::metadata(model).at(model)?;
-    let mut file = File::create_new(path).at(path)?;
-    let result = file.set_permissions(model.permissions()).and_then(|()| fill(&mut file));
-    let result = result.and_then(|()| file.set_times(times(&model)?));
-    result.inspect_err(|_| drop(fs::remove_file(path))).at(path)
+    create_whole(path, |file| {
+        file.set_permissions(model.permissions())?;
+        fill(file)?;
+        file.set_modified(modified(&model)?)
+    })
 }
+
+/// A file gets its name only once it is whole.
+fn create_whole(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), Error> {
+    let temporary = temporary_for(path, Path::new(""));
+    let result = File::create_new(&temporary).and_then(|mut file| fill(&mut file));
+    let result = result.and_then(|()| fs::rename(&temporary, path));
+    result.inspect_err(|_| drop(fs::remove_file(&temporary))).at(path)
+}
+
+/// Gives `copy` the mode of the folder `model`, but lets its owner write. The final mode is set
+/// later, and a failure is reported then.
+#[cfg(unix)]
+fn copy_mode_for_filling(model: &Path, copy: &Path) {
+    use std::os::unix::fs::PermissionsExt;
+
+    if let Ok(model) = fs::metadata(model) {
+        let mode = fs::Permissions::from_mode(model.permissions().mode() | 0o700);
+        let _ = fs::set_permissions(copy, mode);
+    }
+}
+
+#[cfg(not(unix))]
+fn copy_mode_for_filling(_: &Path, _: &Path) {}
 
 fn copy_link(tree: &Tree, relative: &Path, copy: &Path) -> io::Result<()> {
     let link = tree.root.join(relative);

@@ -4,7 +4,6 @@
 //! `apache` work out the new bytes, and only then does `copy` or `backup` write anything.
 
 mod apache;
-mod backup;
 mod copy;
 mod dependants;
 mod draft;
@@ -25,7 +24,6 @@ mod vocabulary;
 use std::io::{self, Write};
 use std::path::Path;
 
-pub use backup::Backup;
 use bukva::Encoding;
 use draft::{Draft, Target};
 use entry::{Entry, Hold};

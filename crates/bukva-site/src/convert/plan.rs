@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 use std::fmt;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bukva::Encoding;
 
 use super::recipe::Recipe;
 use super::source::Source;
+use crate::backup::{Backup, Purpose, Revision, Versions};
 use crate::file::{read_unchanged, shown};
 use crate::tree::Tree;
-use crate::{Error, Report, printable};
+use crate::{Error, Progress, Report, printable};
 
 /// What converting a site would do.
 pub struct Plan {
@@ -40,17 +41,18 @@ pub(super) enum Content {
     },
 }
 
-/// A file's bytes before and after.
-pub(super) struct Versions {
-    /// `None` for a file that is added.
-    pub old: Option<Vec<u8>>,
-    pub new: Vec<u8>,
-}
-
 impl Plan {
     /// The files that change.
     pub fn changes(&self) -> &[Change] {
         &self.changes
+    }
+}
+
+impl Backup {
+    /// Saves every file that `plan` changes, and then replaces them all. If one fails, or somebody
+    /// edits it meanwhile, none changes.
+    pub fn apply(&self, plan: &Plan, progress: Progress) -> Result<(), Error> {
+        self.revise(Purpose::Conversion, &plan.changes, progress).map(drop)
     }
 }
 
@@ -70,9 +72,18 @@ impl Change {
         let mut lines = diff.split(['\r', '\n']).filter(|line| !line.is_empty());
         lines.try_for_each(|line| writeln!(out, "{}", printable(line)))
     }
+}
 
-    /// Fails if the file on disk is no longer the one that was planned for.
-    pub(super) fn versions(&self) -> Result<Versions, Error> {
+impl Revision for Change {
+    fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn relative(&self) -> &Path {
+        &self.relative
+    }
+
+    fn versions(&self) -> Result<Versions, Error> {
         match &self.content {
             Content::Converted { source, recipe } => {
                 let old = read_unchanged(&self.path, source.fingerprint)?;

@@ -54,6 +54,14 @@ impl Finding {
         }
     }
 
+    /// Drops the rest of the line from the excerpt, as server code has passwords in it.
+    pub(crate) fn quote_only_the_place(&mut self) {
+        if let Some(Excerpt { text, place }) = &mut self.excerpt {
+            *text = text[place.clone()].to_owned();
+            *place = 0..text.len();
+        }
+    }
+
     /// Places the finding at `span` of the file's decoded `text`.
     pub(crate) fn at(self, text: &str, span: Range<usize>) -> Self {
         Locator::new(text).place(self, span)

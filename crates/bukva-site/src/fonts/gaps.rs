@@ -15,6 +15,9 @@ use crate::{Finding, Report, Rule};
 /// A script that lacks more characters than this gets one finding for them all.
 const MOST_ENTRIES: usize = 5;
 
+/// How many of them that finding shows.
+const MOST_LISTED: usize = 20;
+
 /// Adds the findings for the characters that none of `faces` has.
 pub(super) fn report(
     faces: &[Face],
@@ -100,8 +103,9 @@ fn message(origin: Origin, script: Script, characters: impl Iterator<Item = char
     match &characters.collect::<Vec<_>>()[..] {
         &[one] => format!("{origin} lack U+{:04X} {one} ({script})", u32::from(one)),
         many => {
-            let list = String::from_iter(many);
-            format!("{origin} lack {} characters ({script}): {list}", many.len())
+            let list = String::from_iter(many.iter().take(MOST_LISTED));
+            let more = if many.len() > MOST_LISTED { "..." } else { "" };
+            format!("{origin} lack {} characters ({script}): {list}{more}", many.len())
         }
     }
 }

@@ -28,7 +28,7 @@ use machine::Machine;
 use usage::Usage;
 
 use crate::file::shown;
-use crate::{Finding, Progress, Report, Rule, Settings};
+use crate::{Finding, Progress, Report, Rule, Settings, Severity};
 
 /// Which fonts to use, and how much to say.
 #[derive(Clone, Debug, Default)]
@@ -101,6 +101,12 @@ pub fn check(
     if origin == Origin::Machine || !faces.is_empty() {
         report.findings.extend(shaping::findings(&faces, origin, &usage.characters));
         gaps::report(&faces, origin, &usage, options.each, &mut report);
+    }
+    if origin == Origin::Machine {
+        // Visitors have other fonts than this machine.
+        let of_fonts =
+            report.findings.iter_mut().filter(|found| found.rule != Rule::UnreadableFont);
+        of_fonts.for_each(|finding| finding.severity = Severity::Note);
     }
     let here = Path::new(".").canonicalize().unwrap_or_default();
     // Gaps were counted only in the pages that they are reported for.

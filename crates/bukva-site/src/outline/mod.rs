@@ -136,6 +136,11 @@ impl Outline {
         !declaration.is_in_code() && self.code.touches(&declaration.label)
     }
 
+    /// Whether visitors never see the file's text, so that reports must not quote its lines.
+    pub fn may_hold_secrets(&self, kind: Kind) -> bool {
+        !kind.is_static() || !self.code.blocks.is_empty()
+    }
+
     /// A meta that declares UTF-8, in the page's own syntax.
     pub fn utf8_meta(&self) -> &'static str {
         if self.is_xhtml { "<meta charset=\"utf-8\" />" } else { "<meta charset=\"utf-8\">" }

@@ -2,7 +2,7 @@
 
 use bukva_site::{Checker, Response, Rule, Settings, Severity};
 
-use crate::{JAPANESE, RUSSIAN, Site, encode};
+use crate::{RUSSIAN, Site, encode};
 
 const PAGE: &str = "<!doctype html><meta charset=utf-8>";
 
@@ -190,37 +190,6 @@ fn real_headers_count() {
 }
 
 #[test]
-fn fixes_touch_no_other_byte() {
-    // FA 5C is the second of two codes for one character, so re-encoding would change it.
-    let japanese = |tail: &str| {
-        [
-            &encode(&format!("<meta charset=sjis>{JAPANESE}\r\n"), "sjis")[..],
-            b"\xed\x40",
-            tail.as_bytes(),
-        ]
-        .concat()
-    };
-    let site = Site::new(&[
-        ("plain.html", "utf-8", "<html><head><title>é</title><a href='?a&reg_id=1'>"),
-        ("twice.html", "utf-8", "<meta charset=utf8><meta charset=utf-8>"),
-        ("form.html", "utf-8", "<html><form>"),
-        ("wide.html", "utf-16be", "\u{feff}я &copy я"),
-    ]);
-    site.write("ja.html", &japanese("&copy &#151 &nbps;"));
-    let report = site.check(&Checker { fix: true, ..Checker::default() });
-    assert_eq!(site.bytes("ja.html"), japanese("&copy; &#8212; &nbps;"));
-    assert_eq!(
-        site.text("plain.html"),
-        "<html><head><meta charset=\"utf-8\"><title>é</title><a href='?a&reg_id=1'>"
-    );
-    assert_eq!(site.text("twice.html"), "<meta charset=utf-8>");
-    assert_eq!(site.text("form.html"), "<html><form>");
-    assert_eq!(site.bytes("wide.html"), encode("\u{feff}я &copy; я", "utf-16be"));
-    assert_eq!(report.fixed, 4);
-    assert!(report.findings.iter().all(|it| !it.fixable));
-}
-
-#[test]
 fn settings_turn_off_rules_and_paths() {
     let settings = "\u{feff}disable = ['Missing-Semicolon']\r\nexclude = ['vendor/', '/b.html']\r\n[disable-in]\r\n'old/*.html' = ['invalid-reference']";
     let site = Site::new(&[("bukva.toml", "utf-8", settings)]);
@@ -230,7 +199,7 @@ fn settings_turn_off_rules_and_paths() {
         site.write(path, b"&#0; &copy");
     }
     let settings = Settings::discover(&site.root().join("old/er")).unwrap();
-    let report = site.check(&Checker { settings, fix: false });
+    let report = site.check(&Checker { settings, ..Checker::default() });
     let expected =
         ["a.html", "lib/b.html", "old/er/a.html"].map(|it| format!("{it} invalid-reference"));
     assert_eq!(site.summary(&report), expected);
@@ -257,15 +226,4 @@ fn settings_may_be_saved_in_any_encoding_and_a_bad_pattern_names_its_file() {
         let error = Settings::discover(site.root()).unwrap_err().to_string();
         assert!(error.contains("bukva.toml: bad pattern"), "{error}");
     }
-}
-
-#[test]
-fn a_file_with_an_integrity_hash_is_not_fixed() {
-    let site = Site::new(&[
-        ("a.html", "ascii", &expand("PAGE<link rel=stylesheet href=a.css integrity=sha256-x>")),
-        ("a.css", "ascii", "@charset \"utf8\";"),
-    ]);
-    let report = site.check(&Checker { fix: true, ..Checker::default() });
-    assert_eq!((report.fixed, report.findings[0].fixable), (0, false));
-    assert_eq!(site.text("a.css"), "@charset \"utf8\";");
 }

@@ -41,7 +41,7 @@ const CASES: &[(&str, &str)] = &[
 ];
 
 fn sent(apache: &Apache, path: &str) -> Option<Encoding> {
-    let header = apache.content_type(path);
+    let header = apache.get(path, "").header("Content-Type");
     let media_type = MediaType::parse(header.as_bytes())?;
     Encoding::for_label(str::from_utf8(media_type.charset()?).ok()?)
 }

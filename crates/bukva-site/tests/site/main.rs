@@ -4,6 +4,8 @@ mod apache;
 mod browser;
 mod check;
 mod convert;
+mod daemon;
+mod fixes;
 mod handbook;
 mod htaccess;
 mod in_place;
@@ -74,6 +76,11 @@ impl Site {
 
     fn check(&self, checker: &Checker) -> Report {
         checker.check_path(self.root(), QUIET).unwrap()
+    }
+
+    /// A checker that fixes, and keeps its backups in this folder.
+    fn fixer(&self) -> Checker {
+        Checker { fix: true, backup_store: Some(self.root().into()), ..Checker::default() }
     }
 
     fn plan(&self, converter: &Converter) -> Plan {
