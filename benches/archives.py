@@ -1,6 +1,7 @@
 """Times `bukva warc` beside FastWARC with resiliparse: on a crawl, and on pages of each size."""
 
 import argparse
+import io
 import itertools
 import math
 import mmap
@@ -22,6 +23,7 @@ if __name__ == "__main__":
     _venv.enter()
 
 import deflate
+from fastwarc.stream_io import Lz4Writer
 from fastwarc.warc import ArchiveIterator, WarcRecordType
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 
@@ -38,7 +40,7 @@ def served_pages(folders: list[Path]) -> list[tuple[str, bytes]]:
     """Each page with its Content-Type. One handbook page in seven is in a legacy encoding."""
     pages = [("text/html; charset=utf-8", page) for page in html_files(HANDBOOK)]
     for locale, label, codec in LEGACY:
-        pages += [(f"text/html; charset={label}", it) for it in handbook(locale, codec, label)[::4]]
+        pages += [(f"text/html; charset={label}", page) for page in handbook(locale, codec, label)[::4]]
         pages += [("text/html", page) for page in handbook(locale, codec, None)[1::4]]
     # Pages from the web are the more telling, and the fewer.
     pages += [("text/html", page) for folder in folders for page in html_files(folder)] * 10
@@ -62,7 +64,17 @@ def response(number: int, content_type: str, page: bytes) -> bytes:
     return record("response", number, "application/http", block)
 
 
-def members(pages: list[tuple[str, bytes]]) -> list[bytes]:
+def lz4_frame(content: bytes) -> bytes:
+    """As FastWARC writes it."""
+    frame = io.BytesIO()
+    writer = Lz4Writer(frame)
+    writer.write(content)
+    writer.finish()
+    writer.flush()
+    return frame.getvalue()
+
+
+def crawl_records(pages: list[tuple[str, bytes]]) -> list[bytes]:
     """A request, a response and a metadata record for each page, as in Common Crawl."""
     request = b"GET / HTTP/1.1\r\nHost: example.com\r\n\r\n"
     records = []
@@ -70,7 +82,7 @@ def members(pages: list[tuple[str, bytes]]) -> list[bytes]:
         records.append(record("request", number, "application/http", request))
         records.append(response(number, content_type, page))
         records.append(record("metadata", number, "application/warc-fields", b"fetchTimeMs: 9\r\n"))
-    return [deflate.gzip_compress(it) for it in records]
+    return records
 
 
 def command(program: Path, path: Path, *options: str) -> int:
@@ -130,15 +142,16 @@ def print_times(contenders: dict[str, Callable[[], int]], pages: int, unpacked: 
 
 def crawl(program: Path, args: argparse.Namespace) -> None:
     pages = served_pages(args.folders)
-    packed = members(pages)
+    records = crawl_records(pages)
+    packed = list(map(lz4_frame if args.lz4 else deflate.gzip_compress, records))
     sizes = [len(member) for member in packed]
     repeats = math.ceil(args.gigabytes * 1e9 / sum(sizes))
-    path = _venv.ROOT / "target/bench.warc.gz"
+    path = _venv.ROOT / "target/bench.warc"
     with path.open("wb") as file:
         file.writelines(packed * repeats)
         file.flush()
         os.fsync(file.fileno())
-    unpacked = repeats * sum(int.from_bytes(member[-4:], "little") for member in packed)
+    unpacked = repeats * sum(map(len, records))
     print(f"{path.stat().st_size / 1e9:.2f} GB, {unpacked / 1e9:.2f} GB unpacked,", end=" ")
     print(f"{repeats * len(pages)} pages\n")
 
@@ -150,6 +163,8 @@ def crawl(program: Path, args: argparse.Namespace) -> None:
         "FastWARC, detecting undeclared pages": lambda: fastwarc(path, trust_header=True),
         "FastWARC, detecting every page": lambda: fastwarc(path, trust_header=False),
     }
+    if args.lz4:
+        del contenders["libdeflate, inflating alone"]
     if args.only != "memory":
         print_times(contenders, repeats * len(pages), unpacked)
     if args.only != "speed":
@@ -176,7 +191,7 @@ def race_on_pages(program: Path, job: Job, size: int, packing: str) -> dict[str,
         if lost := [name for name, run in contenders.items() if run() != count]:
             raise SystemExit(f"{lost} lost pages")
         rival, *ours = race(list(contenders.values()), 0.1)
-    cells = (f"{it / count * 1e6:,.1f} µs, {rival / it:.1f}x" for it in ours)
+    cells = (f"{own / count * 1e6:,.1f} µs, {rival / own:.1f}x" for own in ours)
     return dict(zip([*contenders][1:], cells, strict=True))
 
 
@@ -193,6 +208,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, help="your own pages, to put in as well")
     parser.add_argument("--gigabytes", type=float, default=1.0, help="the crawl's size, compressed")
+    parser.add_argument("--lz4", action="store_true", help="pack the crawl with LZ4, not gzip")
     parser.add_argument("--only", choices=["speed", "memory", "gzip", "plain"])
     parser.add_argument("--command", type=Path, help="a built bukva, in place of building one")
     args = parser.parse_args()

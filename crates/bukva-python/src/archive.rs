@@ -50,7 +50,8 @@ impl Archive {
             Box::new(PythonFile(source.clone().unbind()))
         };
         let max_page_size = max_page_size.unwrap_or(Options::default().max_page_size);
-        let options = Options { all_text, max_page_size, policy: policy(browser) };
+        let options =
+            Options { all_text, max_page_size, policy: policy(browser), ..Options::default() };
         let records = source.py().detach(|| bukva_warc::Archive::new(input, options))?;
         Ok(Self { records: Some(Mutex::new(records)), summary: Summary::default() })
     }

@@ -5,7 +5,6 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use sirocco::{Format, inflate};
 
 use crate::header::list;
-use crate::page::looks_like_text;
 use crate::unpack::{GZIP_MAGIC, ZSTD_MAGIC};
 
 /// The Accept-Encoding of a client that uses [`decode`].
@@ -81,7 +80,7 @@ impl Coding {
             b"zstd" => start.starts_with(ZSTD_MAGIC).then_some(Self::Zstd),
             b"deflate" => Some(Self::Deflate(deflate_format(start))),
             b"br" if start[0] != BROTLI_LARGE_WINDOW => Some(Self::Brotli),
-            _ if looks_like_text(start) => None,
+            _ if is_unpacked(start) => None,
             _ => return Err(Unknown),
         })
     }
@@ -105,6 +104,14 @@ impl Coding {
             Self::Zstd => Box::new(zstd::Decoder::with_buffer(input)?),
         })
     }
+}
+
+/// Whether a body is text, whatever its coding is called. Packed data may hold text as it is, but
+/// only after a header, which has control bytes.
+pub(crate) fn is_unpacked(body: &[u8]) -> bool {
+    let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
+    matches!(body, [0xfe, 0xff, ..] | [0xff, 0xfe, ..])
+        || !body.iter().take(4).any(is_control) && !bukva::is_binary(body)
 }
 
 /// HTTP's `deflate` means zlib, but some servers leave out its header.

@@ -28,15 +28,18 @@ pub(crate) fn record_starts(bytes: &[u8]) -> impl Iterator<Item = usize> {
     memmem::find_iter(bytes, RECORD_MAGIC).filter(|&at| is_record_start(&bytes[at..]))
 }
 
-/// Where the `WARC/1.0` that ends `line` starts.
+/// Where the `WARC/1.0` that ends `line` starts. ClueWeb09 and other crawls have draft versions.
 pub(crate) fn ends_with_version(line: &[u8]) -> Option<usize> {
-    let at = line.len().checked_sub(8)?;
-    matches!(line[at..].strip_prefix(RECORD_MAGIC)?, b"1.0" | b"1.1").then_some(at)
+    let versions = [&b"1.0"[..], b"1.1", b"0.17", b"0.18"];
+    let rest = versions.iter().find_map(|version| line.strip_suffix(*version))?;
+    Some(rest.strip_suffix(RECORD_MAGIC)?.len())
 }
 
-/// Whether `bytes` start with an HTTP status line, as leniently as browsers judge that.
+/// Whether `bytes` start with an HTTP status line. Browsers also accept the likes of `HTTPX/1.1`.
 pub(crate) fn is_response_start(bytes: &[u8]) -> bool {
-    starts_ignoring_case(bytes.trim_ascii_start(), "http/")
+    let line = bytes.trim_ascii_start();
+    starts_ignoring_case(line, "http")
+        && matches!(line[4..], [b'/', ..] | [_, b'/', b'0'..=b'9', ..])
 }
 
 pub(crate) fn starts_ignoring_case(bytes: &[u8], prefix: &str) -> bool {
@@ -48,6 +51,7 @@ pub(crate) fn size(bytes: &[u8]) -> Option<usize> {
     memchr_iter(b'\n', bytes).find_map(|at| match bytes[at + 1..] {
         [b'\n', ..] => Some(at + 2),
         [b'\r', b'\n', ..] => Some(at + 3),
+        [b'\r', b'\r', b'\n', ..] => Some(at + 4),
         _ => None,
     })
 }
@@ -69,7 +73,7 @@ pub(crate) fn values<'a, const N: usize>(
     repeats: Repeats,
 ) -> [Option<Cow<'a, [u8]>>; N] {
     let mut values = [const { None::<Cow<[u8]>> }; N];
-    let mut rest = &header[memchr(b'\n', header).map_or(0, |end| end + 1)..];
+    let mut rest = after_first_line(header);
     while let Some((line, is_folded)) = take_line(&mut rest) {
         let named = |(index, name)| Some((index, value_of(line, name)?));
         let Some((index, value)) = names.into_iter().enumerate().find_map(named) else { continue };
@@ -80,6 +84,21 @@ pub(crate) fn values<'a, const N: usize>(
         }
     }
     values
+}
+
+/// The name and value of every field of a header.
+pub(crate) fn fields(header: &[u8]) -> impl Iterator<Item = (&[u8], Cow<'_, [u8]>)> {
+    let mut rest = after_first_line(header);
+    std::iter::from_fn(move || take_line(&mut rest)).filter_map(|(line, is_folded)| {
+        let (name, value) = line.split_at(memchr(b':', line)?);
+        let value = value[1..].trim_ascii();
+        Some((name.trim_ascii_end(), if is_folded { unfolded(value).into() } else { value.into() }))
+    })
+}
+
+#[inline(always)]
+fn after_first_line(header: &[u8]) -> &[u8] {
+    &header[memchr(b'\n', header).map_or(0, |end| end + 1)..]
 }
 
 /// The value on `line`, if it is the field called `name`, which is in lower case.

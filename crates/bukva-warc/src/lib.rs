@@ -1,8 +1,8 @@
 //! Streams web archives into correctly decoded text.
 //!
-//! [`Archive`] yields one [`Record`] after another, and [`scan`] does the same work on several
-//! threads. Both read WARC 1.0 and 1.1, plain or compressed with gzip or zstd, and both carry on
-//! past damage.
+//! [`Archive`] yields one [`Record`] after another. [`ParallelArchive`] does so with several threads,
+//! and [`scan`] also runs your code on them. All read WARC and ARC, plain or compressed with gzip,
+//! zstd or LZ4, alone or inside WACZ, and all carry on past damage.
 //!
 //! ```
 //! use bukva_warc::{Archive, Options};
@@ -14,46 +14,35 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod arc;
 pub mod coding;
 mod frame;
 mod header;
+mod options;
 mod page;
 mod parallel;
 mod record;
 mod summary;
 mod unpack;
+mod zip;
 
+use std::fmt;
 use std::io::{self, Read};
 
-use bukva::{Policy, Sniffer, Verdict};
+use bukva::{Sniffer, Verdict};
 use frame::Framer;
-pub use page::Page;
-pub use parallel::{Batch, scan};
+pub use options::{Options, StatusSet};
+pub use page::{Headers, Page};
+pub use parallel::{Batch, ParallelArchive, scan};
 pub use record::{Damage, Offset, Problem, Record, Skip};
 pub use summary::Summary;
 use unpack::{Codec, Packing, Window};
+use zip::{Origin, Parts};
 
-/// Which pages to read, and how.
-#[derive(Clone, Copy, Debug)]
-pub struct Options {
-    /// Whether plain text, XML, CSS, JSON and scripts count as pages, besides HTML.
-    pub all_text: bool,
-    /// Pages with more bytes than this, packed or unpacked, are skipped.
-    pub max_page_size: usize,
-    /// How far to believe what a page declares.
-    pub policy: Policy,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { all_text: false, max_page_size: 64 << 20, policy: Policy::Recover }
-    }
-}
-
-/// The records of an archive, in order. An error comes from the input itself; damage to the archive
-/// is part of a [`Record`].
+/// The records of an archive, in order. An error comes from the input itself, or from a ZIP file
+/// around the archive; damage to the archive is part of a [`Record`].
 pub struct Archive<R> {
-    framer: Framer<R>,
+    framer: Framer<Parts<R>>,
     options: Options,
     unpacked: Vec<u8>,
 }
@@ -61,14 +50,16 @@ pub struct Archive<R> {
 impl<R: Read> Archive<R> {
     /// Starts reading, and finds out how the archive is compressed. The input needs no buffering.
     pub fn new(input: R, options: Options) -> io::Result<Self> {
-        let mut window = Window::new(input);
-        let codec = Codec::new(&Packing::detect(&mut window)?)?;
-        let framer = Framer::new(window, codec, options.max_page_size);
-        Ok(Self { framer, options, unpacked: Vec::new() })
+        let (window, codec) = (Window::new(Parts::new(input)), Codec::new(&Packing::Plain)?);
+        let framer = Framer::new(window, codec, Origin::Stored(0), options.max_page_size);
+        let mut archive = Self { framer, options, unpacked: Vec::new() };
+        archive.open_next_part()?;
+        Ok(archive)
     }
 
     /// The next record, with its text as `decode` makes it from the page's bytes. This spares a
-    /// caller that keeps text in some other form the way through UTF-8.
+    /// caller that keeps text in some other form the way through UTF-8. [`Options::repair`] is
+    /// then left to `decode`.
     ///
     /// ```
     /// # let warc: &[u8] = b"WARC/1.1\r\nWARC-Type: resource\r\nContent-Length: 3\r\n\r\n<p>\r\n\r\n";
@@ -81,9 +72,29 @@ impl<R: Read> Archive<R> {
         &'a mut self,
         decode: impl FnOnce(&Sniffer, &'a [u8]) -> Result<(Text, Verdict), bukva::Error>,
     ) -> io::Result<Option<Record<'a, Text>>> {
-        self.unpacked = Vec::new();
+        self.prepare()?;
         let frame = self.framer.next_frame()?;
         Ok(frame.map(|frame| page::read(frame, &self.options, &mut self.unpacked, decode)))
+    }
+
+    fn next_text(&mut self) -> io::Result<Option<Record<'_>>> {
+        self.prepare()?;
+        let frame = self.framer.next_frame()?;
+        Ok(frame.map(|frame| page::read_text(frame, &self.options, &mut self.unpacked)))
+    }
+
+    /// Frees the last page, and moves to a part that has a record left, if any has.
+    fn prepare(&mut self) -> io::Result<()> {
+        self.unpacked = Vec::new();
+        while self.framer.has_ended()? && self.open_next_part()? {}
+        Ok(())
+    }
+
+    fn open_next_part(&mut self) -> io::Result<bool> {
+        match self.framer.stream.input().advance()? {
+            Some(origin) => self.framer.reopen(origin).map(|()| true),
+            None => Ok(false),
+        }
     }
 }
 
@@ -91,8 +102,13 @@ impl<R: Read> Iterator for Archive<R> {
     type Item = io::Result<Record<'static>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let record = self.next_with(page::to_utf8).transpose()?;
-        Some(record.map(|record| Record { page: record.page.map(Page::into_owned), ..record }))
+        Some(self.next_text().transpose()?.map(Record::into_owned))
+    }
+}
+
+impl<R> fmt::Debug for Archive<R> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Archive").field("options", &self.options).finish_non_exhaustive()
     }
 }
 

@@ -16,6 +16,12 @@ pub struct Record<'a, Text = Cow<'a, str>> {
     pub damage: Option<Damage>,
 }
 
+impl Record<'_> {
+    pub(crate) fn into_owned(self) -> Record<'static> {
+        Record { page: self.page.map(Page::into_owned), ..self }
+    }
+}
+
 impl<Text> Record<'_, Text> {
     /// What the user should be told, if the record is damaged or a page was lost.
     pub fn problem(&self) -> Option<Problem> {
@@ -28,7 +34,8 @@ impl<Text> Record<'_, Text> {
 /// A place in an archive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Offset {
-    /// The offset in the file: in a compressed one, that of a gzip member or a zstd frame.
+    /// The offset in the file: in a compressed one, that of a gzip member, a zstd or LZ4 frame,
+    /// or a deflated ZIP entry.
     pub file: u64,
     /// How far into that member's unpacked bytes. Zero if each record has a member of its own.
     pub unpacked: u64,
@@ -47,10 +54,13 @@ impl fmt::Display for Offset {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Skip {
-    /// It is a request, metadata, a continuation or some other record that starts no content.
+    /// It is a request, metadata, a DNS lookup, a continuation or some other record that starts no
+    /// content.
     NotAResponse,
     /// It only points to an earlier capture.
     Revisit,
+    /// Its status is not among [`Options::status`](crate::Options).
+    OtherStatus,
     /// It holds text of another type, which [`Options::all_text`](crate::Options) would read.
     NotHtml,
     /// It holds an image or other binary data.
@@ -73,6 +83,7 @@ impl Skip {
         match self {
             Self::NotAResponse => "not a response",
             Self::Revisit => "revisit",
+            Self::OtherStatus => "other status",
             Self::NotHtml => "not HTML",
             Self::NotText => "not text",
             Self::HeaderTooLarge => "header over 1 MiB",
@@ -84,7 +95,10 @@ impl Skip {
     }
 
     fn loses_page(self) -> bool {
-        !matches!(self, Self::NotAResponse | Self::Revisit | Self::NotHtml | Self::NotText)
+        !matches!(
+            self,
+            Self::NotAResponse | Self::Revisit | Self::OtherStatus | Self::NotHtml | Self::NotText
+        )
     }
 }
 
@@ -92,9 +106,9 @@ impl Skip {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Damage {
-    /// The file, or the record's gzip member or zstd frame, ends inside it.
+    /// The file, or the record's compressed member, ends inside it.
     Cut,
-    /// Its gzip member or zstd frame does not unpack, or fails its checksum.
+    /// Its compressed member does not unpack, or fails its checksum.
     Corrupt,
     /// It does not end where its Content-Length says.
     WrongLength,
@@ -113,7 +127,7 @@ impl fmt::Display for Damage {
             Self::Corrupt => "the compressed data is corrupt",
             Self::WrongLength => "the record does not end where its Content-Length says",
             Self::WrongDigest => "the record runs into others, and does not match its digest",
-            Self::NotARecord => "no WARC record starts here",
+            Self::NotARecord => "no WARC or ARC record starts here",
             Self::Response => "the HTTP response is cut short or corrupt",
         })
     }

@@ -16,7 +16,7 @@ use crate::output::{TextOutput, tell};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// WARC files, plain or compressed with gzip or zstd; `-` is standard input
+    /// WARC, ARC or WACZ files, plain or compressed with gzip, zstd or LZ4; `-` is standard input
     #[arg(value_name = "FILE", default_value = "-")]
     inputs: Vec<Input>,
 
@@ -27,6 +27,15 @@ pub struct Args {
     /// Also read plain text, XML, CSS, JSON and scripts
     #[arg(long)]
     all_text: bool,
+
+    /// Read only responses with this HTTP status; repeat it, or give a list such as 200,206
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    #[arg(value_parser = clap::value_parser!(u16).range(100..1000))]
+    status: Vec<u16>,
+
+    /// Also mend text that was garbled before the page was served
+    #[arg(long)]
+    repair: bool,
 
     /// Do exactly what browsers do, and never doubt a declaration
     #[arg(long)]
@@ -57,7 +66,14 @@ fn size(text: &str) -> Result<usize> {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let policy = if args.browser { Policy::Browser } else { Policy::Recover };
-    let options = Options { all_text: args.all_text, max_page_size: args.max_page_size, policy };
+    let options = Options {
+        all_text: args.all_text,
+        status: (!args.status.is_empty()).then(|| args.status.iter().copied().collect()),
+        max_page_size: args.max_page_size,
+        policy,
+        repair: args.repair,
+        ..Options::default()
+    };
     let threads = args.threads.map_or_else(std::thread::available_parallelism, Ok)?;
     let render =
         |page: &Page, to: &mut dyn Write| if args.stats { Ok(()) } else { page.write_json(to) };
@@ -122,10 +138,10 @@ fn progress_bar(args: &Args, output: &TextOutput) -> Result<ProgressBar> {
 }
 
 /// One line that accounts for every record.
-fn account(summary: &Summary, fate: &str) -> String {
+fn account(summary: &Summary, verb: &str) -> String {
     let Summary { records, pages, cut, damaged, .. } = *summary;
     let mut line = format!(
-        "records read: {records} ({damaged} damaged); pages {fate}: {pages} ({cut} cut); skipped: {}",
+        "records read: {records} ({damaged} damaged); pages {verb}: {pages} ({cut} cut); skipped: {}",
         records - pages
     );
     let reasons: Vec<_> =

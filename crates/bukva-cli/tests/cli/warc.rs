@@ -43,10 +43,23 @@ fn options_choose_the_pages_and_the_policy() {
 }
 
 #[test]
+fn pages_can_be_filtered_by_status_and_repaired() {
+    let arc = |status: u16| {
+        let block = format!("HTTP/1.0 {status}\n\n<p>Le cafÃ© est fermÃ©");
+        format!("http://example.com/ 192.0.2.1 19990101000000 text/html {}\n{block}\n", block.len())
+    };
+    let run = bukva(&["warc", "--status=200,206", "--repair"], (arc(404) + &arc(200)).as_bytes());
+    assert_eq!((run.status, texts(&run.stdout)), (0, vec!["<p>Le café est fermé".into()]));
+    assert!(run.stdout.contains(&format!(r#""offset":{},"#, arc(404).len())), "{}", run.stdout);
+    assert!(run.stderr.contains("other status: 1"), "{}", run.stderr);
+    assert_eq!(bukva(&["warc", "--status=20"], b"").status, 2);
+}
+
+#[test]
 fn the_survey_replaces_the_text() {
     let run = bukva(&["warc", "--stats"], &archive());
     let rows: Vec<_> =
-        run.stdout.lines().map(|it| it.split_whitespace().collect::<Vec<_>>()).collect();
+        run.stdout.lines().map(|line| line.split_whitespace().collect::<Vec<_>>()).collect();
     for row in
         [["windows-1251", "1", "50.00%"], ["header", "1", "50.00%"], ["false", "1", "50.00%"]]
     {

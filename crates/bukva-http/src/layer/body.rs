@@ -4,7 +4,8 @@ use std::fmt;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
-use bukva::Stream;
+use bukva::declaration::relabel_as_utf8;
+use bukva::{Kind, Stream};
 use bytes::Bytes;
 use http_body::{Body, Frame, SizeHint};
 
@@ -49,8 +50,12 @@ impl<B: Body<Data = Bytes>> CharsetBody<B> {
     }
 
     /// Sends the body through `stream`, which settles on the window's evidence alone.
-    pub(super) fn transcoded(window: Lookahead<B>, mut stream: Stream) -> Self {
-        let ready = transcode(&mut stream, window.evidence());
+    pub(super) fn transcoded(window: Lookahead<B>, mut stream: Stream, kind: Kind) -> Self {
+        let mut start = transcode(&mut stream, window.evidence());
+        if kind == Kind::Xml {
+            start = relabel_as_utf8(&start, kind).into_owned();
+        }
+        let ready = start.into();
         let held = window.start.slice(window.evidence().len()..);
         let transcoder = Some(Box::new(stream));
         Self { ready, held, transcoder, is_rewritten: true, ..Self::resumed(window) }
@@ -75,10 +80,10 @@ impl<B: Body> fmt::Debug for CharsetBody<B> {
 }
 
 // A stream fails only on a prohibited encoding, and for that the layer starts none.
-fn transcode(stream: &mut Stream, bytes: &[u8]) -> Bytes {
+fn transcode(stream: &mut Stream, bytes: &[u8]) -> String {
     let mut text = String::new();
     stream.push(bytes, &mut text).and_then(|()| stream.flush(&mut text)).unwrap_or_default();
-    text.into()
+    text
 }
 
 fn finish(stream: Stream) -> Bytes {
@@ -100,7 +105,7 @@ impl<B: Body<Data = Bytes>> Body for CharsetBody<B> {
             if !this.held.is_empty() {
                 this.ready = match &mut this.transcoder {
                     Some(stream) => {
-                        transcode(stream, &this.held.split_to(this.held.len().min(PIECE)))
+                        transcode(stream, &this.held.split_to(this.held.len().min(PIECE))).into()
                     }
                     None => std::mem::take(&mut this.held),
                 };

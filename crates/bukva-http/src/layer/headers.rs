@@ -25,7 +25,7 @@ impl TextType {
         let media_type = MediaType::parse(&value).filter(|parsed| parsed.kind().is_some())?;
         let (essence, has_charset) = (media_type.essence(), media_type.charset().is_some());
         // These are UTF-8 whatever a header says, and an event must never wait.
-        let is_fixed = essence == "text/event-stream" || essence.ends_with("json");
+        let is_fixed = essence == "text/event-stream" || essence.contains("json");
         let is_coded =
             list(headers, CONTENT_ENCODING).any(|coding| !coding.eq_ignore_ascii_case(b"identity"));
         let is_readable = !is_fixed && !is_coded && !forbids_transforming(headers);

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use bukva::{Encoding, Note, Sniffer, Status};
+use bukva::declaration::relabel_as_utf8;
+use bukva::{Encoding, Kind, Note, Sniffer, Status};
 use bytes::Bytes;
 use http::header::{HOST, IF_NONE_MATCH};
 use http::{HeaderMap, HeaderValue, Request, Response, StatusCode};
@@ -76,10 +77,13 @@ impl Rewriter {
         let is_mixed = verdict.notes.iter().any(|note| matches!(note, Note::Mixed { .. }));
         // Mending reads parts of the page in a guessed encoding, which must not overrule a header.
         let mends = is_mixed && !text_type.has_charset;
+        // XML parsers believe the declaration, as they are seldom told of the header.
+        let is_xml = sniffer.document_kind() == Kind::Xml;
+        let is_misdeclared = || is_xml && declares_legacy_xml(evidence);
 
         let inherits = text_type.inherits() && !transcodes;
         let action = objection(&verdict, evidence, text_type, inherits).unwrap_or_else(|| {
-            if transcodes && (encoding != Encoding::UTF_8 || mends) {
+            if transcodes && (encoding != Encoding::UTF_8 || mends || is_misdeclared()) {
                 Action::Transcoded
             } else if encoding.status() != Status::Standard {
                 Action::Withheld
@@ -91,14 +95,18 @@ impl Rewriter {
         });
         let body = match action {
             Action::Transcoded if window.is_whole && (mends || !is_mixed) => {
-                let text = text.into_owned();
+                let text = if is_xml {
+                    relabel_as_utf8(&text, Kind::Xml).into()
+                } else {
+                    text.into_owned()
+                };
                 headers::describe_transcoded(headers, Some(text.len()));
                 CharsetBody::replaced(window, text)
             }
             Action::Transcoded => {
                 headers::describe_transcoded(headers, None);
                 let sniffer = if mends { sniffer } else { sniffer.encoding(encoding) };
-                CharsetBody::transcoded(window, sniffer.stream())
+                CharsetBody::transcoded(window, sniffer.stream(), sniffer.document_kind())
             }
             _ => CharsetBody::resumed(window),
         };
@@ -116,4 +124,9 @@ impl Rewriter {
             |tag: HeaderValue| self.known_tags.iter().any(|known| known == tag.as_bytes());
         self.transcodes && headers::weakened_tag(headers).is_some_and(is_known)
     }
+}
+
+fn declares_legacy_xml(start: &[u8]) -> bool {
+    let declaration = bukva::declaration::find(start, Kind::Xml).into_iter().next();
+    declaration.is_some_and(|declaration| !start[declaration.label].eq_ignore_ascii_case(b"utf-8"))
 }

@@ -6,12 +6,13 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use bukva::Kind;
 use percent_encoding::percent_decode_str;
 use tokio::task::spawn_blocking;
 
 use super::file::{Opened, Version};
 use super::published::{Access, access, is_hidden, media_type};
-use super::secrets::{holds_secrets, is_html};
+use super::secrets::holds_secrets;
 
 /// How many large files' searches for secrets are remembered.
 const MAX_SEARCHES: usize = 4096;
@@ -106,7 +107,8 @@ impl Root {
         access: Access,
     ) -> io::Result<Target> {
         let file = Opened::new(&path)?;
-        let is_page = access == Access::PublishedIfHtml && is_html(&file.start);
+        let is_page =
+            access == Access::PublishedIfHtml && Kind::of_content(&file.start) == Some(Kind::Html);
         let media_type = if is_page { "text/html" } else { media_type };
         if self.allow_source {
             return Ok(Target::File { file, media_type });

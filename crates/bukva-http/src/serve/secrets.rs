@@ -55,18 +55,9 @@ pub(super) fn holds_secrets(file: &mut Opened, media_type: &str) -> io::Result<b
     Ok(search.finds_secret(&narrowed(&block, wide), 0))
 }
 
-/// Whether a file starts as HTML does.
-pub(super) fn is_html(start: &[u8]) -> bool {
-    ["<!doctype html", "<html"].iter().any(|tag| starts_with(first_text(start), tag))
-}
-
-fn first_text(start: &[u8]) -> &[u8] {
-    start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).trim_ascii_start()
-}
-
 /// Whether a file starts as a program, a database, a key or a list of passwords does.
 fn starts_as_secret(start: &[u8]) -> bool {
-    let start = first_text(start);
+    let start = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).trim_ascii_start();
     let user = start.iter().take_while(|byte| byte.is_ascii_graphic() && **byte != b':').count();
     let password = start[user..].strip_prefix(b":").unwrap_or_default();
     start.strip_prefix(b"<?").is_some_and(opens_php)

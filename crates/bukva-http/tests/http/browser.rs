@@ -54,7 +54,7 @@ fn pages_garbled_by_a_wrong_default_read_well_in_both_modes() {
         BOTH_MODES.map(|layer| format!("http://{}/", start(loopback(), layer(), files.path())));
     let servers = [&plain.url("/"), &ours[0], &ours[1]];
     let urls: Vec<_> =
-        pages.iter().flat_map(|page| servers.map(|it| format!("{it}{}", page.0))).collect();
+        pages.iter().flat_map(|page| servers.map(|server| format!("{server}{}", page.0))).collect();
 
     let read = chromium::evaluate(&urls, READ);
     assert_eq!(read.len(), urls.len());

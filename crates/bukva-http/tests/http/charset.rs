@@ -93,8 +93,10 @@ async fn encodings_that_move_the_markup_are_never_guessed() {
 
 #[tokio::test]
 async fn a_prohibited_encoding_is_neither_named_nor_decoded() {
-    let page: Vec<_> =
-        "\u{feff}<p>Text".chars().flat_map(|it| u32::from(it).to_le_bytes()).collect();
+    let page: Vec<_> = "\u{feff}<p>Text"
+        .chars()
+        .flat_map(|character| u32::from(character).to_le_bytes())
+        .collect();
     assert_left_alone("text/html", &page, Action::Withheld).await;
 }
 
@@ -145,4 +147,35 @@ async fn a_download_keeps_its_bytes() {
     let after = collect(pass(transcoding(), response(&headers, declared_page())).await).await;
     assert_eq!(header(&after, "content-type"), Some("text/html; charset=koi8-r"));
     assert_eq!(after.body(), &declared_page());
+}
+
+#[tokio::test]
+async fn transcoded_xml_declares_utf8() {
+    let feed = |label: &str, count| {
+        format!("<?xml version='1.0' encoding='{label}'?><rss>{}</rss>", RUSSIAN.repeat(count))
+    };
+    // The longer feed is sent as a stream.
+    for count in [1, 2000] {
+        for page in [
+            encode(&feed("windows-1251", count), Encoding::WINDOWS_1251),
+            encode(&format!("\u{feff}{}", feed("UTF-16", count)), Encoding::UTF_16LE),
+            feed("windows-1251", count).into(),
+        ] {
+            let (_, body, action) = sent(transcoding(), "application/rss+xml", &page).await;
+            assert!(body == feed("utf-8", count) && action == Action::Transcoded, "{count}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_dos_code_page_is_transcoded_and_never_named() {
+    let text = "<p>Le musée ferme à dix-huit heures, même pendant l'été. Où êtes-vous allé, déjà ?";
+    let dos: Encoding = "ibm850".parse().unwrap();
+    let declared = format!("<meta charset=ibm850>{text}");
+    for page in [text, &declared] {
+        let (content_type, ..) = sent(CharsetLayer::new(), "text/html", &encode(page, dos)).await;
+        let label = content_type.split_once("charset=").map(|(_, label)| label.parse::<Encoding>());
+        assert!(label.is_none_or(|named| named.unwrap().status() == bukva::Status::Standard));
+    }
+    assert_eq!(sent(transcoding(), "text/html", &encode(&declared, dos)).await.1, declared);
 }

@@ -14,7 +14,7 @@ use crate::*;
 const HTML: [(&str, &str); 1] = [("content-type", "text/html")];
 
 fn in_pieces(bytes: &[u8], size: usize) -> Body {
-    let pieces: Vec<_> = bytes.chunks(size).map(|it| io::Result::Ok(it.to_vec())).collect();
+    let pieces: Vec<_> = bytes.chunks(size).map(|piece| io::Result::Ok(piece.to_vec())).collect();
     Body::from_stream(stream::iter(pieces))
 }
 
@@ -115,7 +115,7 @@ async fn an_error_comes_after_the_data_before_it() {
 async fn trailers_are_kept_but_for_a_digest_of_the_old_bytes() {
     for (layer, expected) in [(CharsetLayer::new(), 2), (transcoding(), 1)] {
         let names = ["server-timing", "content-digest"];
-        let trailers = HeaderMap::from_iter(names.map(|it| (it.parse().unwrap(), 1.into())));
+        let trailers = HeaderMap::from_iter(names.map(|name| (name.parse().unwrap(), 1.into())));
         let frames = [Frame::data(declared_page().into()), Frame::trailers(trailers)];
         let body = StreamBody::new(stream::iter(frames.map(io::Result::<Frame<Bytes>>::Ok)));
         let sent = pass(layer, response(&HTML, Body::new(body))).await.into_body();

@@ -1,23 +1,24 @@
 //! Finds where each record starts and ends, without taking a Content-Length on trust.
 
 mod digest;
+mod format;
 mod header_end;
 mod search;
+mod text_mode;
 
 use std::io::{self, Read};
 
 use digest::Mismatch;
+use format::{Following, Format, line_ends};
 use header_end::{HeaderEnd, header_end};
-use search::{Believe, Found, SEARCH_STEP, abandon, find_record, skip};
+use search::{Accept, Found, SEARCH_STEP, abandon, find_record, skip};
 
 use crate::header::{
-    self, MAX_HEADER_SIZE, RECORD_MAGIC, RECORD_START_SIZE, Repeats, is_record_start,
-    is_response_start,
+    self, MAX_HEADER_SIZE, RECORD_MAGIC, Repeats, is_record_start, is_response_start,
 };
 use crate::unpack::{Codec, Stop, Stream, Window};
-use crate::{Damage, Offset, Skip};
-
-const RECORD_END: &[u8] = b"\r\n\r\n";
+use crate::zip::Origin;
+use crate::{Damage, Offset, Skip, arc};
 
 /// A record's bytes, or the reason why a stretch of the archive has none.
 pub(crate) struct Frame<Bytes> {
@@ -51,47 +52,44 @@ impl<Bytes> Frame<Bytes> {
     }
 }
 
-/// What follows a record's block, line ends aside.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Sequel {
-    Record,
-    Junk,
-    Nothing,
-}
-
-impl Sequel {
-    /// Looks a fixed way ahead, as how much more happens to be buffered must not change the answer.
-    fn of(after: &[u8]) -> Self {
-        let blank = line_ends(&after[..after.len().min(RECORD_START_SIZE)]);
-        if blank == after.len() || blank + RECORD_MAGIC.len() > RECORD_START_SIZE {
-            Self::Nothing
-        } else if after[blank..].starts_with(RECORD_MAGIC) {
-            Self::Record
-        } else {
-            Self::Junk
-        }
-    }
-}
-
 pub(crate) struct Framer<R> {
     pub(crate) stream: Stream<R>,
+    pub(crate) origin: Origin,
     max_block_size: usize,
+    /// That of the last record, which is the one to search for after damage.
+    format: Format,
     /// Whether what comes next is the rest of a record that has been reported as damaged.
     lost: bool,
-    /// The start of the last record that was too large to hold.
-    oversized: Vec<u8>,
+    /// The last record, if it is not given as the stream has it.
+    copy: Vec<u8>,
 }
 
 impl<R: Read> Framer<R> {
-    pub(crate) fn new(window: Window<R>, codec: Codec, max_page_size: usize) -> Self {
-        // The cap keeps sums of sizes from overflowing.
-        let max_block_size = max_page_size.min(usize::MAX / 4) + MAX_HEADER_SIZE;
+    pub(crate) fn new(
+        window: Window<R>,
+        codec: Codec,
+        origin: Origin,
+        max_page_size: usize,
+    ) -> Self {
         Self {
             stream: Stream::new(window, codec),
-            max_block_size,
+            origin,
+            // The cap keeps sums of sizes from overflowing.
+            max_block_size: max_page_size.min(usize::MAX / 4) + MAX_HEADER_SIZE,
+            format: Format::Warc,
             lost: false,
-            oversized: Vec::new(),
+            copy: Vec::new(),
         }
+    }
+
+    /// Starts on another archive, which the input is now at the start of.
+    pub(crate) fn reopen(&mut self, origin: Origin) -> io::Result<()> {
+        (self.origin, self.format, self.lost) = (origin, Format::Warc, false);
+        self.stream.reopen()
+    }
+
+    pub(crate) fn has_ended(&mut self) -> io::Result<bool> {
+        self.peek_offset().map(|_| self.stream.has_ended())
     }
 
     /// Forgets what was read, and returns the input, whose next byte must be the file's at `offset`.
@@ -101,10 +99,10 @@ impl<R: Read> Framer<R> {
         self.stream.input()
     }
 
-    /// Where the next frame starts.
+    /// Where in the archive the next frame starts.
     pub(crate) fn peek_offset(&mut self) -> io::Result<Offset> {
         if std::mem::take(&mut self.lost) {
-            skip(&mut self.stream, u64::MAX, Believe::Any)?;
+            skip(&mut self.stream, u64::MAX, Accept::Any(self.format))?;
         }
         while self.stream.fill(1)? {
             match line_ends(self.stream.bytes()) {
@@ -116,6 +114,11 @@ impl<R: Read> Framer<R> {
     }
 
     pub(crate) fn next_frame(&mut self) -> io::Result<Option<Frame<&[u8]>>> {
+        let origin = self.origin;
+        Ok(self.read_frame()?.map(|frame| Frame { offset: origin.locate(frame.offset), ..frame }))
+    }
+
+    fn read_frame(&mut self) -> io::Result<Option<Frame<&[u8]>>> {
         let offset = self.peek_offset()?;
         self.stream.fill(RECORD_MAGIC.len())?;
         if self.stream.bytes().is_empty() {
@@ -124,30 +127,59 @@ impl<R: Read> Framer<R> {
             };
             return Ok(Some(Frame::unreadable(Offset { file, unpacked: 0 }, damage)));
         }
-        if !self.stream.bytes().starts_with(RECORD_MAGIC) {
-            let damage = abandon(&mut self.stream)?.unwrap_or(Damage::NotARecord);
-            return Ok(Some(Frame::unreadable(offset, damage)));
-        }
+        let is_warc = self.stream.bytes().starts_with(RECORD_MAGIC);
+        if is_warc { self.warc_record(offset) } else { self.arc_record(offset) }.map(Some)
+    }
+
+    fn warc_record(&mut self, offset: Offset) -> io::Result<Frame<&[u8]>> {
+        self.format = Format::Warc;
         let header_size = match header_end(&mut self.stream)? {
             HeaderEnd::At(size) => size,
             HeaderEnd::Cut => {
-                let damage = abandon(&mut self.stream)?.unwrap_or(Damage::Cut);
-                return Ok(Some(Frame::unreadable(offset, damage)));
+                let damage = abandon(&mut self.stream, self.format)?.unwrap_or(Damage::Cut);
+                return Ok(Frame::unreadable(offset, damage));
             }
             HeaderEnd::PastLimit => {
-                let damage = abandon(&mut self.stream)?;
-                return Ok(Some(Frame { offset, content: Err(Skip::HeaderTooLarge), damage }));
+                let damage = abandon(&mut self.stream, self.format)?;
+                return Ok(Frame { offset, content: Err(Skip::HeaderTooLarge), damage });
             }
         };
         let header = &self.stream.bytes()[..header_size];
         let [length] = header::values(header, ["content-length"], Repeats::Last);
         let length = length.and_then(|digits| header::number(&digits));
+        if header.ends_with(text_mode::SEPARATOR)
+            && let Some(length) = length.filter(|&length| length <= self.max_block_size as u64)
+            && let Some(record) = text_mode::take(&mut self.stream, header_size, length as usize)?
+        {
+            self.copy = record;
+            let content = Content { bytes: &self.copy[..], header_size, oversized: false };
+            return Ok(Frame { offset, content: Ok(content), damage: None });
+        }
+        self.block(offset, header_size, length)
+    }
+
+    fn arc_record(&mut self, offset: Offset) -> io::Result<Frame<&[u8]>> {
+        self.stream.fill(arc::MAX_LINE_SIZE)?;
+        let Some(line) = arc::Line::parse(self.stream.bytes()) else {
+            let damage = abandon(&mut self.stream, self.format)?.unwrap_or(Damage::NotARecord);
+            return Ok(Frame::unreadable(offset, damage));
+        };
+        self.format = Format::Arc;
+        self.block(offset, line.size, header::number(line.length))
+    }
+
+    fn block(
+        &mut self,
+        offset: Offset,
+        header_size: usize,
+        length: Option<u64>,
+    ) -> io::Result<Frame<&[u8]>> {
         // A record with no length is read like one whose length is too great: up to the next.
         match length.unwrap_or(u64::MAX) {
             length if length <= self.max_block_size as u64 => {
-                self.record(offset, header_size, header_size + length as usize).map(Some)
+                self.record(offset, header_size, header_size + length as usize)
             }
-            length => self.large_record(offset, header_size, length).map(Some),
+            length => self.large_record(offset, header_size, length),
         }
     }
 
@@ -158,22 +190,29 @@ impl<R: Read> Framer<R> {
         header_size: usize,
         size: usize,
     ) -> io::Result<Frame<&[u8]>> {
-        self.stream.fill(size + RECORD_START_SIZE)?;
+        self.stream.fill(size + self.format.lookahead())?;
         let after = self.stream.bytes().get(size..).unwrap_or_default();
-        let (has_end_mark, sequel) = (after.starts_with(RECORD_END), Sequel::of(after));
-        let is_last = sequel == Sequel::Nothing && self.stream.is_whole();
-        if has_end_mark && (sequel == Sequel::Record || is_last) {
+        let (is_closed, following) = (self.format.is_closed(after), self.format.following(after));
+        let is_last = following == Following::Nothing && self.stream.is_whole();
+        let is_in_view = self.stream.bytes().len() >= size;
+        if is_in_view && is_closed && (following == Following::Record || is_last) {
             return Ok(self.take_checked(offset, header_size, size));
         }
         // Something is amiss. If a record or a stop lies inside this one, its length is too great.
-        let found = find_record(&mut self.stream, header_size, size + SEARCH_STEP, Believe::Any)?;
-        let wrong_length = (!has_end_mark && sequel == Sequel::Junk).then_some(Damage::WrongLength);
+        let found = find_record(
+            &mut self.stream,
+            header_size,
+            size + SEARCH_STEP,
+            Accept::Any(self.format),
+        )?;
+        let wrong_length =
+            (!is_closed && following == Following::Junk).then_some(Damage::WrongLength);
         let damage = match found {
             Found::Record(end) | Found::Stop(end) if end < size => {
                 return Ok(self.take_short(offset, header_size, found));
             }
             // A cut after the record's end belongs to the next one.
-            Found::Stop(_) if has_end_mark && self.stream.is_cut() => None,
+            Found::Stop(_) if is_closed && self.stream.is_cut() => None,
             Found::Stop(_) => self.stream.take_damage(size).or(wrong_length),
             Found::Record(_) | Found::Nothing => wrong_length,
         };
@@ -193,30 +232,38 @@ impl<R: Read> Framer<R> {
         let block = &self.stream.bytes()[header_size..];
         let block = &block[..block.len().min(SEARCH_STEP)];
         let head_size = if is_response_start(block) { header::size(block) } else { None };
-        let holds_an_archive = is_record_start(&block[head_size.unwrap_or(0)..]);
-        let member_a_record = offset.file > 0 && self.stream.is_member_start(0);
+        let payload = &block[head_size.unwrap_or(0)..];
+        let holds_an_archive = is_record_start(payload) || arc::Line::parse(payload).is_some();
+        let has_own_member = offset.file > 0 && self.stream.is_member_start(0);
         // Either way, the block may quote records that are not the archive's own.
-        let believe =
-            if holds_an_archive || member_a_record { Believe::MemberStarts } else { Believe::Any };
+        let accept = if holds_an_archive || has_own_member {
+            Accept::MemberStarts(self.format)
+        } else {
+            Accept::Any(self.format)
+        };
 
         let found =
-            find_record(&mut self.stream, header_size, header_size + self.max_block_size, believe)?;
+            find_record(&mut self.stream, header_size, header_size + self.max_block_size, accept)?;
         if !matches!(found, Found::Nothing) {
             return Ok(self.take_short(offset, header_size, found));
         }
-        self.oversized = self.stream.bytes()[..header_size + MAX_HEADER_SIZE].to_vec();
+        self.copy = self.stream.bytes()[..header_size + MAX_HEADER_SIZE].to_vec();
         self.stream.consume(header_size + self.max_block_size);
-        let found = skip(&mut self.stream, length - self.max_block_size as u64, believe)?;
+        let found = skip(&mut self.stream, length - self.max_block_size as u64, accept)?;
         let damage = self.damage_at(&found);
-        let content = Content { bytes: &self.oversized[..], header_size, oversized: true };
+        let content = Content { bytes: &self.copy[..], header_size, oversized: true };
         Ok(Frame { offset, content: Ok(content), damage })
     }
 
     /// Takes a record whose length leads to a record's end, which may yet be that of a later one.
     fn take_checked(&mut self, offset: Offset, header_size: usize, size: usize) -> Frame<&[u8]> {
         let (header, block) = self.stream.bytes()[..size].split_at(header_size);
-        let fills_member = self.stream.is_one_member(size + RECORD_END.len());
-        let mismatch = if fills_member { None } else { digest::check(header, block) };
+        let fills_member = self.stream.is_one_member(size + self.format.separator().len());
+        let mismatch = if fills_member || self.format == Format::Arc {
+            None
+        } else {
+            digest::check(header, block)
+        };
         match mismatch {
             None => self.take(offset, header_size, size, None),
             Some(Mismatch::EndsAt(end)) => {
@@ -240,7 +287,7 @@ impl<R: Read> Framer<R> {
             Found::Nothing => header_size,
         };
         let block = &self.stream.bytes()[header_size..end];
-        let size = header_size + block.strip_suffix(RECORD_END).unwrap_or(block).len();
+        let size = header_size + block.strip_suffix(self.format.separator()).unwrap_or(block).len();
         let damage = self.damage_at(&found);
         self.take(offset, header_size, size, damage)
     }
@@ -269,9 +316,4 @@ impl<R: Read> Framer<R> {
             Found::Nothing => None,
         }
     }
-}
-
-/// How many CRs and LFs start `bytes`.
-fn line_ends(bytes: &[u8]) -> usize {
-    bytes.iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count()
 }

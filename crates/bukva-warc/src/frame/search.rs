@@ -2,18 +2,18 @@
 
 use std::io::{self, Read};
 
+use super::Format;
 use crate::Damage;
-use crate::header::{RECORD_START_SIZE, record_starts};
 use crate::unpack::Stream;
 
 /// How much is searched at once.
 pub(super) const SEARCH_STEP: usize = 64 << 10;
 
-/// Which record starts to believe inside a block.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Believe {
-    Any,
-    MemberStarts,
+/// Which record starts a search accepts.
+#[derive(Clone, Copy)]
+pub(super) enum Accept {
+    Any(Format),
+    MemberStarts(Format),
 }
 
 /// What ended a search, and at which index of the stream's bytes.
@@ -24,9 +24,12 @@ pub(super) enum Found {
 }
 
 /// Skips to the next record. Returns the damage to a member, if that is what comes first.
-pub(super) fn abandon(stream: &mut Stream<impl Read>) -> io::Result<Option<Damage>> {
+pub(super) fn abandon(
+    stream: &mut Stream<impl Read>,
+    format: Format,
+) -> io::Result<Option<Damage>> {
     stream.consume(1);
-    let stopped = matches!(skip(stream, u64::MAX, Believe::Any)?, Found::Stop(_));
+    let stopped = matches!(skip(stream, u64::MAX, Accept::Any(format))?, Found::Stop(_));
     Ok(if stopped { stream.take_damage(0) } else { None })
 }
 
@@ -34,11 +37,11 @@ pub(super) fn abandon(stream: &mut Stream<impl Read>) -> io::Result<Option<Damag
 pub(super) fn skip(
     stream: &mut Stream<impl Read>,
     mut count: u64,
-    believe: Believe,
+    accept: Accept,
 ) -> io::Result<Found> {
     while count > 0 {
         let step = count.min(SEARCH_STEP as u64) as usize;
-        match find_record(stream, 0, step, believe)? {
+        match find_record(stream, 0, step, accept)? {
             Found::Record(at) => {
                 stream.consume(at);
                 return Ok(Found::Record(0));
@@ -59,15 +62,17 @@ pub(super) fn find_record(
     stream: &mut Stream<impl Read>,
     mut from: usize,
     until: usize,
-    believe: Believe,
+    accept: Accept,
 ) -> io::Result<Found> {
+    let (Accept::Any(format) | Accept::MemberStarts(format)) = accept;
     while from < until {
         let end = until.min(from + SEARCH_STEP);
-        stream.fill(end + RECORD_START_SIZE)?;
+        stream.fill(end + format.lookahead())?;
         let bytes = stream.bytes();
-        let believed = |&at: &usize| believe == Believe::Any || stream.is_member_start(at);
-        let view = &bytes[from..bytes.len().min(end + RECORD_START_SIZE)];
-        if let Some(at) = record_starts(view).map(|at| from + at).find(believed)
+        let accepts =
+            |at: &usize| matches!(accept, Accept::Any(_)) || stream.is_member_start(from + at);
+        let view = &bytes[from..bytes.len().min(end + format.lookahead())];
+        if let Some(at) = format.find_start(view, accepts).map(|at| from + at)
             && at < end
         {
             return Ok(Found::Record(at));

@@ -8,9 +8,8 @@ use std::io::{self, Read};
 
 use memchr::memchr;
 
-use super::class::looks_like_text;
 use crate::Skip;
-use crate::coding::{Coding, MAX_CODINGS, Unknown};
+use crate::coding::{Coding, MAX_CODINGS, Unknown, is_unpacked};
 
 pub(super) struct Body<'a> {
     pub(super) bytes: Cow<'a, [u8]>,
@@ -50,16 +49,23 @@ fn undo(name: &[u8], bytes: &[u8], limit: usize) -> Result<Option<Body<'static>>
     // of nothing is one byte, which may be a semicolon.
     let failed = result.is_err() || output.is_empty() && bytes.len() > 1;
     match result {
-        _ if failed && !coding.has_magic() && looks_like_text(bytes) => Ok(None),
+        _ if failed && !coding.has_magic() && is_unpacked(bytes) => Ok(None),
         _ if output.len() > limit => Err(Skip::PageTooLarge),
         Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => Err(Skip::Damaged),
         _ => Ok(Some(Body { bytes: output.into(), cut: result.is_err() })),
     }
 }
 
-fn unchunk(mut bytes: &[u8]) -> Option<Body<'static>> {
-    chunk_size(bytes)?;
-    let mut output = Vec::with_capacity(bytes.len());
+/// Returns `None` for a body that the crawler has joined already, and that may start with a number.
+fn unchunk(body: &[u8]) -> Option<Body<'static>> {
+    let (first_size, rest) = chunk_size(body)?;
+    let is_line_end = |after: &[u8]| matches!(after, [] | [b'\r' | b'\n', ..]);
+    if !rest.get(first_size..).is_none_or(is_line_end) && first_size > 0 {
+        return None;
+    }
+    // Servers that end the line with a bare LF are rarer than texts that start with a number.
+    let is_standard = body[..body.len() - rest.len()].ends_with(b"\r\n");
+    let (mut bytes, mut output) = (body, Vec::with_capacity(body.len()));
     let cut = loop {
         let Some((size, rest)) = chunk_size(bytes) else {
             // Keep whatever follows a broken chunk, unless it is the start of a size.
@@ -70,14 +76,22 @@ fn unchunk(mut bytes: &[u8]) -> Option<Body<'static>> {
             break bytes.trim_ascii_end() != b"0";
         };
         if size == 0 {
-            break false;
+            let is_last = is_trailer(rest) || is_standard && (first_size > 0 || rest.is_empty());
+            return is_last.then(|| Body { bytes: output.into(), cut: false });
         }
         let (chunk, rest) = rest.split_at(size.min(rest.len()));
         output.extend_from_slice(chunk);
         bytes = rest.strip_prefix(b"\r").unwrap_or(rest);
         bytes = bytes.strip_prefix(b"\n").unwrap_or(bytes);
     };
-    Some(Body { bytes: output.into(), cut })
+    (is_standard || !cut).then(|| Body { bytes: output.into(), cut })
+}
+
+/// Whether `bytes` are what follows the last chunk: any fields, and an empty line.
+fn is_trailer(bytes: &[u8]) -> bool {
+    let mut lines = bytes.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    lines.next_back().is_some_and(<[u8]>::is_empty)
+        && lines.all(|line| line.is_empty() || line.contains(&b':'))
 }
 
 /// The size on the line that starts `bytes`, and what follows the line.

@@ -18,6 +18,7 @@ impl Page<'_> {
         member(output, r#","content_type":"#, self.content_type.as_deref())?;
         member(output, r#","encoding":"#, Some(self.verdict.encoding.name()))?;
         member(output, r#","source":"#, Some(self.verdict.source.name()))?;
+        write!(output, r#","confidence":{:?},"offset":{}"#, self.confidence(), self.offset)?;
         output.write_all(if self.cut { br#","cut":true"# } else { br#","cut":false"# })?;
         member(output, r#","text":"#, Some(&self.text))?;
         output.write_all(b"}\n")

@@ -7,6 +7,9 @@ use crate::{Skip, coding};
 
 const PARTIAL_CONTENT: u16 = 206;
 
+/// How much longer a short body can be when packed than when not.
+const CODING_OVERHEAD: u64 = 1024;
+
 type Value<'a> = Option<Cow<'a, [u8]>>;
 
 #[derive(Default)]
@@ -15,6 +18,10 @@ pub(super) struct Response<'a> {
     pub(super) content_type: Value<'a>,
     content_length: Value<'a>,
     content_range: Value<'a>,
+    /// Common Crawl unpacks bodies, and keeps the Content-Length and Content-Encoding under other names.
+    served_length: Value<'a>,
+    served_coding: Value<'a>,
+    pub(super) head: &'a [u8],
     /// The content codings and the transfer codings.
     codings: [Value<'a>; 2],
     pub(super) body: &'a [u8],
@@ -45,16 +52,34 @@ impl<'a> Response<'a> {
     }
 
     fn with_head(status: Option<u16>, head: &'a [u8], body: &'a [u8]) -> Self {
-        const FIELDS: [&str; 5] = [
+        const FIELDS: [&str; 7] = [
             "content-type",
             "content-length",
             "content-range",
+            "x-crawler-content-length",
+            "x-crawler-content-encoding",
             "content-encoding",
             "transfer-encoding",
         ];
-        let [content_type, content_length, content_range, codings @ ..] =
-            header::values(head, FIELDS, Repeats::Join);
-        Self { status, content_type, content_length, content_range, codings, body }
+        let [
+            content_type,
+            content_length,
+            content_range,
+            served_length,
+            served_coding,
+            codings @ ..,
+        ] = header::values(head, FIELDS, Repeats::Join);
+        Self {
+            status,
+            content_type,
+            content_length,
+            content_range,
+            served_length,
+            served_coding,
+            head,
+            codings,
+            body,
+        }
     }
 
     /// The codings, in the order that the server applied them.
@@ -64,11 +89,18 @@ impl<'a> Response<'a> {
 
     /// Whether the head tells of more content than the body has.
     pub(super) fn is_partial(&self) -> bool {
-        let length = self.content_length.as_deref().and_then(|list| header::list(list).next_back());
-        let length = length.and_then(header::number).unwrap_or(0);
-        // An empty body answers a HEAD request, and a coded one may have been unpacked since.
-        let is_short = (1..length).contains(&(self.body.len() as u64));
-        is_short && self.codings().next().is_none()
+        let is_short = |length: &Value, margin: u64| {
+            let length = length.as_deref().and_then(|list| header::list(list).next_back());
+            let length = length.and_then(header::number).unwrap_or(0);
+            // An empty body answers a HEAD request.
+            (1..length.saturating_sub(margin)).contains(&(self.body.len() as u64))
+        };
+        // A coded body may have been unpacked since.
+        is_short(&self.content_length, 0) && self.codings().next().is_none()
+            || is_short(
+                &self.served_length,
+                if self.served_coding.is_some() { CODING_OVERHEAD } else { 0 },
+            )
             || self.status == Some(PARTIAL_CONTENT) && self.covers_all() != Some(true)
     }
 

@@ -54,7 +54,7 @@ impl<R: Read> Feed<R> {
 
     fn cut_ahead(&mut self) -> io::Result<()> {
         let ahead =
-            |chunks: &VecDeque<Chunk>| chunks.iter().map(|it| it.bytes.len()).sum::<usize>();
+            |chunks: &VecDeque<Chunk>| chunks.iter().map(|chunk| chunk.bytes.len()).sum::<usize>();
         while ahead(&self.chunks) < self.workers.backlog() * CHUNK_SIZE && self.window.fill(1)? {
             let (size, at_boundary) = self.next_cut()?;
             let (offset, bytes) = (self.window.offset(), Arc::from(&self.window.bytes()[..size]));

@@ -1,12 +1,14 @@
 //! One archive on many threads, with the output in order.
 //!
-//! The main thread reads as [`Archive`] does, and has the last word. Workers run ahead of it on
+//! The main thread reads as [`Archive`](crate::Archive) does, and decides where records start.
+//! Workers run ahead of it on
 //! chunks that seem to hold whole records. When it finds a record at the very start of a chunk that
 //! a worker read without trouble, it takes the worker's output and skips the chunk. Otherwise it
 //! finds the records itself, as it must in a file of one gzip member, and the workers only decode.
 
 mod batch;
 mod feed;
+mod iterator;
 mod queue;
 mod worker;
 
@@ -14,13 +16,15 @@ use std::io::{self, Read, Write};
 use std::num::NonZeroUsize;
 
 pub use batch::Batch;
-use batch::{Render, Sink, Spool};
+use batch::{BatchWriter, Render, Sink};
 use feed::{CHUNK_SIZE, Feed};
+pub use iterator::ParallelArchive;
 use queue::Queue;
 use worker::Workers;
 
 use crate::frame::Framer;
 use crate::unpack::{Codec, Packing, Window};
+use crate::zip::{Origin, Parts};
 use crate::{Options, Page};
 
 /// One thread cuts and delivers for all, and cannot keep more than these busy.
@@ -41,44 +45,61 @@ const MAX_THREADS: usize = 256;
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn scan(
-    mut input: impl Read,
+    input: impl Read,
     options: Options,
     threads: NonZeroUsize,
     render: impl Fn(&Page, &mut dyn Write) -> io::Result<()> + Sync,
     mut sink: impl FnMut(&Batch) -> io::Result<()>,
 ) -> io::Result<()> {
-    if threads.get() == 1 {
-        return scan_here(Window::new(&mut input), options, &render, &mut sink);
+    scan_parts(input, options, threads, Render::Write(&render), &mut |batch| sink(batch))
+}
+
+fn scan_parts(
+    input: impl Read,
+    options: Options,
+    threads: NonZeroUsize,
+    render: Render,
+    sink: Sink,
+) -> io::Result<()> {
+    let (mut parts, threads) = (Parts::new(input), threads.get().min(MAX_THREADS));
+    while let Some(origin) = parts.advance()? {
+        if threads == 1 {
+            scan_here(Window::new(&mut parts), origin, options, render, sink)?;
+            continue;
+        }
+        let mut input = UntilError { input: &mut parts, error: None };
+        let mut window = Window::new(&mut input as &mut dyn Read);
+        if window.fill(CHUNK_SIZE)? {
+            scan_on_threads(window, origin, options, threads, render, sink)?;
+        } else {
+            scan_here(window, origin, options, render, sink)?;
+        }
+        input.error.map_or(Ok(()), Err)?;
     }
-    let mut input = UntilError { input: &mut input, error: None };
-    let mut window = Window::new(&mut input as &mut dyn Read);
-    if window.fill(CHUNK_SIZE)? {
-        scan_on_threads(window, options, threads.get().min(MAX_THREADS), &render, &mut sink)?;
-    } else {
-        scan_here(window, options, &render, &mut sink)?;
-    }
-    input.error.map_or(Ok(()), Err)
+    Ok(())
 }
 
 fn scan_here(
     mut window: Window<&mut dyn Read>,
+    origin: Origin,
     options: Options,
     render: Render,
     sink: Sink,
 ) -> io::Result<()> {
     let codec = Codec::new(&Packing::detect(&mut window)?)?;
-    let mut framer = Framer::new(window, codec, options.max_page_size);
-    let mut spool = Spool::new(sink);
+    let mut framer = Framer::new(window, codec, origin, options.max_page_size);
+    let mut writer = BatchWriter::new(sink);
     loop {
         match framer.next_frame() {
-            Ok(Some(frame)) => spool.add(frame, &options, render)?,
-            end => return spool.flush().and(end.map(drop)),
+            Ok(Some(frame)) => writer.add(frame, &options, render)?,
+            end => return writer.flush().and(end.map(drop)),
         }
     }
 }
 
 fn scan_on_threads(
     mut window: Window<&mut dyn Read>,
+    origin: Origin,
     options: Options,
     threads: usize,
     render: Render,
@@ -86,10 +107,10 @@ fn scan_on_threads(
 ) -> io::Result<()> {
     let packing = Packing::detect(&mut window)?;
     std::thread::scope(|scope| {
-        let workers = Workers::spawn(scope, threads, &packing, options, render)?;
+        let workers = Workers::spawn(scope, threads, &packing, origin, options, render)?;
         let feed = Feed::new(window, Codec::new(&packing)?, workers.clone());
         let mut framer =
-            Framer::new(Window::new(feed), Codec::new(&packing)?, options.max_page_size);
+            Framer::new(Window::new(feed), Codec::new(&packing)?, origin, options.max_page_size);
         let mut queue = Queue::new(workers, options, render, sink);
 
         // The offset of the next record, if that is a place where a chunk could start.

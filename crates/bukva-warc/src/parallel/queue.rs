@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 
-use super::batch::{BATCH_RECORDS, BATCH_SIZE, Batch, Render, Sink, Spool};
+use super::batch::{BATCH_RECORDS, BATCH_SIZE, Batch, BatchWriter, Render, Sink};
 use super::worker::{MAX_WORKER_PAGE_SIZE, Workers};
 use crate::Options;
 use crate::frame::Frame;
@@ -82,17 +82,17 @@ impl<'a, 'b> Queue<'a, 'b> {
         Ok(())
     }
 
-    pub(super) fn deliver(&mut self, batch: Batch) -> io::Result<()> {
-        (self.sink)(&batch)?;
+    pub(super) fn deliver(&mut self, mut batch: Batch) -> io::Result<()> {
+        (self.sink)(&mut batch)?;
         self.workers.recycle(batch);
         Ok(())
     }
 
     fn decode_here(&mut self, frames: &[Frame<impl AsRef<[u8]>>]) -> io::Result<()> {
-        let mut spool = Spool::new(self.sink);
+        let mut writer = BatchWriter::new(self.sink);
         for frame in frames {
-            spool.add(frame.map(AsRef::as_ref), &self.options, self.render)?;
+            writer.add(frame.map(AsRef::as_ref), &self.options, self.render)?;
         }
-        spool.flush()
+        writer.flush()
     }
 }

@@ -8,6 +8,7 @@ use std::thread::Scope;
 use super::batch::{Batch, Render};
 use crate::frame::{Frame, Framer};
 use crate::unpack::{Codec, Packing, Window};
+use crate::zip::Origin;
 use crate::{Options, Skip, page};
 
 /// A worker leaves larger pages to the main thread, so that only one is in memory at a time.
@@ -37,6 +38,7 @@ impl Workers {
         scope: &'scope Scope<'scope, '_>,
         count: usize,
         packing: &Packing,
+        origin: Origin,
         options: Options,
         render: Render<'scope>,
     ) -> io::Result<Self> {
@@ -45,8 +47,12 @@ impl Workers {
         let spares = Spares::default();
         let max_page_size = options.max_page_size.min(MAX_WORKER_PAGE_SIZE);
         for _ in 0..count {
-            let framer =
-                Framer::new(Window::new(Cursor::default()), Codec::new(packing)?, max_page_size);
+            let framer = Framer::new(
+                Window::new(Cursor::default()),
+                Codec::new(packing)?,
+                origin,
+                max_page_size,
+            );
             let options = Options { max_page_size, ..options };
             let worker = Worker { framer, options, render, spares: Arc::clone(&spares) };
             let queue = Arc::clone(&queue);
@@ -138,12 +144,12 @@ fn add_if_small(
     render: Render,
 ) -> Option<()> {
     let mut unpacked = Vec::new();
-    let record = page::read(frame, options, &mut unpacked, page::to_utf8);
-    batch.count(&record);
-    if let Ok(page) = &record.page {
+    let record = page::read_text(frame, options, &mut unpacked);
+    if let (Ok(page), Render::Write(write)) = (&record.page, render) {
         // The main thread will meet the same error, and can report it.
-        render(page, &mut batch.output).ok()?;
+        write(page, &mut batch.output).ok()?;
     }
     let too_large = matches!(record.page, Err(Skip::PageTooLarge));
-    (!too_large && batch.output.len() <= MAX_BATCH_SIZE).then_some(())
+    batch.add(record, render);
+    (!too_large && batch.size() <= MAX_BATCH_SIZE).then_some(())
 }

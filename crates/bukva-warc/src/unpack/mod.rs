@@ -1,6 +1,7 @@
 //! From a file's bytes to the unpacked bytes of its records, carrying on after a bad member.
 
 mod codec;
+mod lz4;
 mod packing;
 mod stream;
 mod window;
@@ -29,8 +30,8 @@ const FIRST_STEP: usize = 128 << 10;
 const LATER_STEP: usize = 4 << 10;
 const SALVAGE_STEP: usize = 32;
 
-/// Shown more input than this, the inflater builds tables that a request or metadata record is too
-/// short to repay. That costs 8% on an archive laid out as Common Crawl's are.
+/// Given more input than this, the inflater builds large tables, which do not pay for a short request
+/// or metadata record. That costs 8% on an archive laid out as Common Crawl's are.
 const OPENING_STEP: usize = 768;
 
 /// Why the unpacked bytes do not go on.
@@ -72,7 +73,7 @@ struct Unpacker<R> {
 
 impl<R: Read> Unpacker<R> {
     fn new(window: Window<R>, codec: Codec) -> Self {
-        let buffer = vec![0; if codec.is_plain() { 0 } else { FIRST_BUFFER_SIZE }];
+        let buffer = vec![0; FIRST_BUFFER_SIZE];
         Self { window, used: 0, codec, buffer, filled: 0, member: None }
     }
 

@@ -2,8 +2,9 @@
 
 use std::io::{self, Read};
 
-use super::Window;
 use super::codec::{Codec, GZIP_MAGIC, GZIP_PROBE_SIZE, ZSTD_MAGIC};
+use super::{Window, lz4};
+use crate::arc;
 use crate::header::RECORD_MAGIC;
 
 /// The skippable frame in which "Zstandard Compression for WARC Files" keeps a dictionary.
@@ -16,13 +17,13 @@ const MAGIC_SIZE: usize = 16;
 /// How far to look for a first record when a file starts with something else.
 const FIRST_RECORD_WINDOW: usize = 1 << 20;
 
-/// How the files start that people mistake for archives, and what to tell them.
+/// How the files start that people mistake for archives, and what they are.
 const OTHER_FORMATS: [(&[u8], &str); 5] = [
-    (b"\xfd7zXZ", "this is xz, which is not read: pipe in `xz -dc`"),
-    (b"BZh", "this is bzip2, which is not read: pipe in `bzip2 -dc`"),
-    (b"PK\x03\x04", "this is a zip or WACZ file: pipe in `unzip -p FILE '*.warc*'`"),
-    (b"filedesc://", "this is an ARC file, which is not read: convert it to WARC"),
-    (GZIP_MAGIC, "this is gzip inside gzip: pipe in `gzip -dc`"),
+    (b"\xfd7zXZ", "xz"),
+    (b"BZh", "bzip2"),
+    (b"\x02\x21\x4c\x18", "LZ4's legacy format"),
+    (b"PK\x03\x04", "a ZIP or WACZ file inside other packing"),
+    (GZIP_MAGIC, "gzip inside gzip"),
 ];
 
 /// How an archive is compressed.
@@ -30,6 +31,7 @@ const OTHER_FORMATS: [(&[u8], &str); 5] = [
 pub(crate) enum Packing {
     Plain,
     Gzip,
+    Lz4,
     Zstd { dictionary: Vec<u8> },
 }
 
@@ -45,19 +47,24 @@ impl Packing {
             window.fill(GZIP_PROBE_SIZE)?;
             check_format(Codec::new(&Self::Gzip)?.peek(window.bytes(), &mut [0; 512]))?;
             Ok(Self::Gzip)
+        } else if start.starts_with(lz4::MAGIC) {
+            Ok(Self::Lz4)
         } else if start.starts_with(ZSTD_MAGIC) {
             check_zstd_window(start).map(|()| zstd)
         } else if start.starts_with(DICTIONARY_MAGIC) {
             Ok(Self::Zstd { dictionary: dictionary(window)? })
         } else {
             check_format(start)?;
-            Self::of_first_record([Self::Plain, Self::Gzip, zstd], window)
+            Self::of_first_record([Self::Plain, Self::Gzip, Self::Lz4, zstd], window)
         }
     }
 
-    /// For a file that starts with junk.
-    fn of_first_record(packings: [Self; 3], window: &mut Window<impl Read>) -> io::Result<Self> {
+    /// For a file that starts with no magic: plain ARC, or junk.
+    fn of_first_record(packings: [Self; 4], window: &mut Window<impl Read>) -> io::Result<Self> {
         window.fill(FIRST_RECORD_WINDOW)?;
+        if arc::Line::parse(window.bytes()).is_some() {
+            return Ok(Self::Plain);
+        }
         let mut first = (usize::MAX, Self::Plain);
         for packing in packings {
             match Codec::new(&packing)?.first_boundary(window.bytes()) {
@@ -72,14 +79,19 @@ impl Packing {
         match self {
             Self::Plain => RECORD_MAGIC,
             Self::Gzip => GZIP_MAGIC,
+            Self::Lz4 => lz4::MAGIC,
             Self::Zstd { .. } => ZSTD_MAGIC,
         }
     }
 }
 
 fn check_format(start: &[u8]) -> io::Result<()> {
-    let other = OTHER_FORMATS.iter().find(|(magic, _)| start.starts_with(magic));
-    other.map_or(Ok(()), |&(_, message)| Err(io::Error::other(message)))
+    match OTHER_FORMATS.iter().find(|(magic, _)| start.starts_with(magic)) {
+        Some((_, name)) => {
+            Err(io::Error::other(format!("this is {name}, which must be unpacked first")))
+        }
+        None => Ok(()),
+    }
 }
 
 /// libzstd takes a frame with a window of over 128 MiB for corrupt, and `zstd --long=31` writes one.
@@ -91,7 +103,9 @@ fn check_zstd_window(frame: &[u8]) -> io::Result<()> {
         [_, _, _, _, descriptor, window, ..]
             if descriptor & SINGLE_SEGMENT == 0 && window > LARGEST_WINDOW =>
         {
-            Err(io::Error::other("the zstd window is over 128 MiB: pipe in `zstd -dc --long=31`"))
+            Err(io::Error::other(
+                "the zstd window is over 128 MiB, so the file must be unpacked first",
+            ))
         }
         _ => Ok(()),
     }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
-use super::{Codec, Stop, Unpacker, Window};
+use super::{Codec, Packing, Stop, Unpacker, Window};
 use crate::{Damage, Offset};
 
 /// Past this many members in view, offsets count from an earlier one.
@@ -37,6 +37,18 @@ impl<R: Read> Stream<R> {
         self.buffer.clear();
         self.members.clear();
         (self.start, self.position, self.stop) = (0, offset, None);
+    }
+
+    /// Starts on another archive, which the input is now at the start of.
+    pub(crate) fn reopen(&mut self) -> io::Result<()> {
+        self.restart(0);
+        self.unpacker.codec = Codec::new(&Packing::detect(&mut self.unpacker.window)?)?;
+        Ok(())
+    }
+
+    /// Whether nothing is left to read or report.
+    pub(crate) fn has_ended(&self) -> bool {
+        self.bytes().is_empty() && self.stop == Some(Stop::End)
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {

@@ -51,6 +51,16 @@ impl<R: Read> Window<R> {
         Ok(self.end - self.start >= count)
     }
 
+    /// Gives what is buffered, and after that reads straight from the input.
+    pub(crate) fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.bytes().is_empty() && !self.ended {
+            return self.input.read(buffer).inspect(|&count| self.offset += count as u64);
+        }
+        let count = self.bytes().read(buffer)?;
+        self.consume(count);
+        Ok(count)
+    }
+
     /// Forgets what was read. The input's next byte is the file's at `offset`.
     pub(crate) fn restart(&mut self, offset: u64) {
         (self.start, self.end, self.offset, self.ended) = (0, 0, offset, false);

@@ -1,13 +1,16 @@
 //! Writing archives, and reading them back.
 
+use std::io::Write;
+
 use bukva_warc::{Archive, Damage, Options, Page, Record, Skip};
+use lz4_flex::frame::{BlockMode, BlockSize, FrameEncoder, FrameInfo};
 use sirocco::Format;
 use sirocco::deflate::Level;
 
 /// Compresses one member.
 pub type Pack = fn(&[u8]) -> Vec<u8>;
 
-pub const PACKS: [Pack; 3] = [<[u8]>::to_vec, gzip, zstd];
+pub const PACKS: [Pack; 4] = [<[u8]>::to_vec, gzip, zstd, lz4];
 
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     sirocco::compress(Format::Gzip, Level::FASTEST, bytes)
@@ -17,6 +20,17 @@ pub fn zstd(bytes: &[u8]) -> Vec<u8> {
     let mut compressor = zstd::bulk::Compressor::new(1).unwrap();
     compressor.include_checksum(true).unwrap();
     compressor.compress(bytes).unwrap()
+}
+
+pub fn lz4(bytes: &[u8]) -> Vec<u8> {
+    let linked = FrameInfo::new().block_size(BlockSize::Max64KB).block_mode(BlockMode::Linked);
+    lz4_with(linked.content_checksum(true), bytes)
+}
+
+pub fn lz4_with(settings: FrameInfo, bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = FrameEncoder::with_frame_info(settings, Vec::new());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
 }
 
 /// A record with these fields, and a Content-Length that says `length`.

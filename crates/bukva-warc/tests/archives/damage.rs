@@ -44,7 +44,7 @@ fn a_crawler_may_crash_anywhere_and_start_again() {
 #[test]
 fn a_flipped_bit_never_passes_for_text() {
     let middle = prose(3, 300);
-    for pack in [gzip, zstd] {
+    for pack in [gzip, zstd, lz4] {
         let (first, sound) = (pack(&page("first")), pack(&page(&middle)));
         for at in 0..sound.len() {
             let mut flipped = sound.clone();
@@ -133,17 +133,14 @@ fn each_of_many_cut_headers_is_reported() {
 
 #[test]
 fn other_formats_are_named() {
-    let arc = b"filedesc://a.arc 0.0.0.0 20000101000000 text/plain 76\n";
     for (file, name) in [
         (b"\xfd7zXZ\0\0\x04".to_vec(), "xz"),
         (b"BZh91AY&SY".to_vec(), "bzip2"),
-        ([&b"PK\x03\x04"[..], &gzip(&page("text"))].concat(), "WACZ"),
-        (arc.to_vec(), "ARC"),
-        (gzip(arc), "ARC"),
+        (gzip(b"PK\x03\x04"), "WACZ"),
         (gzip(&gzip(&page("text"))), "gzip inside gzip"),
     ] {
         let error = Archive::new(&file[..], Options::default()).err().unwrap();
-        assert!(error.to_string().contains(name), "{error}");
+        assert!(error.to_string().contains(name) && !error.to_string().contains('`'), "{error}");
     }
 }
 

@@ -6,6 +6,7 @@ use bukva_warc::Summary;
 use crate::build::read;
 
 #[test]
+#[ignore = "needs BUKVA_TEST_DATA"]
 fn real_archives_hold_the_known_pages() {
     for (name, pages, cut) in [
         ("commoncrawl.warc.gz", 1, 0),
@@ -20,7 +21,7 @@ fn real_archives_hold_the_known_pages() {
         ("heritrix-original.warc.gz", 1, 0),
         ("heritrix-revisit.warc.gz", 0, 0),
     ] {
-        let Some(archive) = data::bytes(&format!("corpus/warc/{name}")) else { return };
+        let archive = data::bytes(&format!("corpus/warc/{name}")).unwrap();
         let mut summary = Summary::default();
         read(&archive).iter().for_each(|record| summary.add(record));
         assert_eq!((summary.pages, summary.cut, summary.damaged), (pages, cut, cut), "{name}");

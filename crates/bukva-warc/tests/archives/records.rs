@@ -15,7 +15,8 @@ fn windows_1251() -> Vec<u8> {
 }
 
 fn chunked(body: &[u8]) -> Vec<u8> {
-    let chunk = |it: &[u8]| [format!("{:X};x=1\r\n", it.len()).as_bytes(), it, b"\r\n"].concat();
+    let chunk =
+        |data: &[u8]| [format!("{:X};x=1\r\n", data.len()).as_bytes(), data, b"\r\n"].concat();
     body.chunks(11).flat_map(chunk).chain(*b"0\r\nExpires: 0\r\n\r\n").collect()
 }
 
@@ -151,6 +152,7 @@ fn a_page_is_one_line_of_json() {
         "url": "http://example.ru/WARC/1.0", "date": "2024-05-18T01:58:10Z",
         "record_id": "<urn:uuid:1>", "status": 404, "content_type": "text/html; charset=cp1251",
         "encoding": "windows-1251", "source": "header", "cut": false,
+        "confidence": 1.0, "offset": 0,
         "text": format!("{TEXT}\"\\\x1b\n"),
     });
     assert_eq!(serde_json::from_slice::<serde_json::Value>(&line).unwrap(), expected);
@@ -170,6 +172,7 @@ fn only_html_is_read_unless_all_text_is_asked_for() {
         (record("WARC-Type: resource\r\nContent-Type: text/html\r\n", b"x"), Ok("x")),
         (record("WARC-Type: conversion\r\nContent-Type: text/plain\r\n", b"x"), Err(Skip::NotHtml)),
         (record(RESPONSE, b"\r\nhttp/1.0 200 OK\r\nContent-Type: text/html\r\n\r\nx"), Ok("x")),
+        (record(RESPONSE, b"HTTPX/1.1 200 OK\r\nContent-Type: text/html\r\n\r\nx"), Ok("x")),
         (record("WARC-Type: request\r\n", b"GET / HTTP/1.1\r\n\r\n"), Err(Skip::NotAResponse)),
         (record("WARC-Type: revisit\r\n", b""), Err(Skip::Revisit)),
         (response("Content-Encoding: compress\r\n", b"\x1f\x9d\x90\0"), Err(Skip::UnknownCoding)),
@@ -198,4 +201,119 @@ fn the_summary_counts_false_declarations() {
     assert_eq!((summary.records, summary.pages, summary.skipped[&Skip::NotAResponse]), (4, 3, 1));
     assert_eq!((summary.declared, summary.falsely_declared), (2, 1));
     assert_eq!(summary.encodings[&bukva::Encoding::UTF_8], 2);
+}
+
+#[test]
+fn every_kind_of_lz4_frame_is_read() {
+    use lz4_flex::frame::{BlockMode, BlockSize, FrameInfo};
+    let text = format!("{}{}", prose(1, 100_000), prose(2, 3000).repeat(200));
+    let record = page(&text);
+    let skippable = b"\x5a\x2a\x4d\x18\x02\0\0\0ab";
+    for settings in [
+        FrameInfo::new(),
+        FrameInfo::new().block_size(BlockSize::Max4MB).content_size(Some(record.len() as u64)),
+        FrameInfo::new().block_size(BlockSize::Max64KB).block_mode(BlockMode::Linked),
+        FrameInfo::new().block_size(BlockSize::Max256KB).block_checksums(true),
+    ] {
+        let frame = lz4_with(settings, &record);
+        let records = read(&[&frame[..], skippable, &frame].concat());
+        assert!(outline(&records) == [(Ok(text.as_str()), None); 2]);
+    }
+}
+
+#[test]
+fn lines_may_end_in_two_carriage_returns() {
+    let text_mode =
+        |bytes: &[u8]| bytes.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]);
+    let text = "<p>one\n<p>two\r\n";
+    let zipped = response("Content-Encoding: gzip\r\n", &gzip(text.as_bytes()));
+    // The whole file was changed, or only the headers were written so.
+    let copied = text_mode(&[page(text), zipped].concat());
+    let block = [&text_mode(&http("Content-Type: text/html\r\n", b"")), text.as_bytes()].concat();
+    let header =
+        text_mode(record_saying(block.len(), RESPONSE, b"").strip_suffix(b"\r\n\r\n").unwrap());
+    let written = [&header[..], &block, b"\r\r\n\r\r\n"].concat().repeat(2);
+    for archive in [copied, written] {
+        assert_eq!(outline(&read(&archive)), [(Ok(text), None); 2]);
+    }
+}
+
+#[test]
+fn a_joined_body_may_start_with_a_number() {
+    for text in
+        ["0\n", "0\n<p>text", "0\r\n<p>text\r\n", "2024\n<p>text", "3\r\n<p>text", "1\n2\n0\n1\n"]
+    {
+        let page = only_page(&response("Transfer-Encoding: chunked\r\n", text.as_bytes()));
+        assert_eq!((&*page.text, page.cut), (text, false));
+    }
+    for (body, text) in [("0\r\n\r\n", ""), ("0\r\nA: b\r\n\r\n", ""), ("2\nab\n0\n\n", "ab")] {
+        assert_eq!(
+            only_page(&response("Transfer-Encoding: chunked\r\n", body.as_bytes())).text,
+            text
+        );
+    }
+}
+
+#[test]
+fn a_body_is_cut_if_common_crawl_saw_a_greater_length() {
+    let gzipped = "X-Crawler-Content-Encoding: gzip\r\n";
+    for (coding, length, cut) in
+        [("", 3_000_000, true), ("", 4, false), (gzipped, 24, false), (gzipped, 9000, true)]
+    {
+        let headers =
+            format!("{coding}X-Crawler-Content-Length: {length}\r\nContent-Length: 4\r\n");
+        assert_eq!(only_page(&response(&headers, b"text")).cut, cut, "{headers}");
+    }
+}
+
+#[test]
+fn html_that_the_crawler_identified_is_a_page() {
+    let fields = format!("{RESPONSE}WARC-Identified-Payload-Type: text/html\r\n");
+    let body = b"<meta charset=koi8-r>\xd1";
+    for served in ["application/octet-stream", "text/plain"] {
+        let page = only_page(&record(&fields, &http(&format!("Content-Type: {served}\r\n"), body)));
+        assert_eq!(
+            (&*page.text, page.content_type.as_deref()),
+            ("<meta charset=koi8-r>я", Some(served))
+        );
+    }
+}
+
+#[test]
+fn a_crawlers_own_records_are_no_pages() {
+    for (kind, url, content_type) in [
+        ("response", "dns:example.com", "text/dns"),
+        ("resource", "urn:pageinfo:http://example.com/", "application/json"),
+        ("resource", "<metadata://gnu.org/software/wget/warc/wget.log>", "text/plain"),
+    ] {
+        let fields = format!(
+            "WARC-Type: {kind}\r\nWARC-Target-URI: {url}\r\nContent-Type: {content_type}\r\n"
+        );
+        let records =
+            read_with(Options { all_text: true, ..Options::default() }, &record(&fields, b"{}"));
+        assert_eq!(outline(&records), [(Err(Skip::NotAResponse), None)]);
+    }
+}
+
+#[test]
+fn wet_text_is_utf8_under_either_policy() {
+    for policy in [bukva::Policy::Browser, bukva::Policy::Recover] {
+        for text in ["ASCII", "\u{1}é\u{1f}", TEXT] {
+            let wet =
+                record("WARC-Type: conversion\r\nContent-Type: text/plain\r\n", text.as_bytes());
+            let records = read_with(Options { wet: true, policy, ..Options::default() }, &wet);
+            let page = records[0].page.as_ref().unwrap();
+            assert_eq!((&*page.text, page.verdict.encoding), (text, bukva::Encoding::UTF_8));
+        }
+    }
+}
+
+#[test]
+fn control_characters_do_not_make_a_page_binary() {
+    let text = "1024\x01Ann\x1fOslo\0é\n".repeat(20);
+    for headers in ["Content-Type: text/csv; charset=utf-8\r\n", "Content-Encoding: none\r\n"] {
+        let archive = record(RESPONSE, &http(headers, text.as_bytes()));
+        let records = read_with(Options { all_text: true, ..Options::default() }, &archive);
+        assert_eq!(outline(&records), [(Ok(text.as_str()), None)], "{headers}");
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use bukva_warc::{Options, Problem, Summary, scan};
+use bukva_warc::{Options, ParallelArchive, Problem, Summary, scan};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
@@ -59,6 +59,19 @@ fn pages_come_in_order() {
 }
 
 #[test]
+fn the_parallel_iterator_gives_the_same_records_and_then_any_error() {
+    let archive = members(gzip, &records(gzip));
+    let parallel = |bytes: Vec<u8>| {
+        ParallelArchive::new(io::Cursor::new(bytes), Options::default(), 2.try_into().unwrap())
+            .unwrap()
+    };
+    let records: Vec<_> = parallel(archive.clone()).map(Result::unwrap).collect();
+    assert!(format!("{records:?}") == format!("{:?}", read(&archive)));
+    let results: Vec<_> = parallel(b"BZh9".to_vec()).collect();
+    assert!(matches!(results[..], [Err(_)]));
+}
+
+#[test]
 fn any_number_of_threads_may_be_asked_for() {
     let archive = page(&prose(1, 100_000)).repeat(4);
     assert_eq!(scanned(&archive[..], usize::MAX).summary.pages, 4);
@@ -109,7 +122,7 @@ fn damage_is_the_same_on_any_number_of_threads() {
     let archives = PACKS.map(|pack| members(pack, &records(pack)));
     let config = ProptestConfig { cases: 9, rng_seed: RngSeed::Fixed(1), ..Default::default() };
     let holes = prop::collection::vec((any::<Index>(), 1..60_000_usize), 1..4);
-    proptest!(config, |(packing in 0..3_usize, holes in holes)| {
+    proptest!(config, |(packing in 0..PACKS.len(), holes in holes)| {
         let mut archive = archives[packing].clone();
         for (at, size) in &holes {
             let at = at.index(archive.len() - size);
