@@ -17,7 +17,7 @@ macro_rules! pair_tables {
         pub(super) static $codec: PairTable = {
             static MEMO: Memo = Memo::new();
             let learn = |bytes: &[u8]| character(encoding_rs::$codec, bytes);
-            PairTable { leads: [$first, $second], memo: &MEMO, learn }
+            PairTable::new([$first, $second], &MEMO, learn)
         };
     )*};
 }

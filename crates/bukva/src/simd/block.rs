@@ -84,7 +84,7 @@ mod tests {
 
     #[test]
     fn each_bit_is_that_of_its_byte_or_of_the_padding() {
-        let bytes: Vec<u8> = (0..70u8).map(|it| it.wrapping_mul(37) | 1).collect();
+        let bytes: Vec<u8> = (0..70u8).map(|index| index.wrapping_mul(37) | 1).collect();
         at_every_level(|level| {
             for (length, &probe) in bytes.iter().rev().enumerate() {
                 let bytes = &bytes[..length];
@@ -98,8 +98,11 @@ mod tests {
                     let block = kernels.block(bytes);
                     [block.equal(0), block.equal(probe), block.at_least(probe)]
                 });
-                let expected =
-                    [bits(&|it| it == 0), bits(&|it| it == probe), bits(&|it| it >= probe)];
+                let expected = [
+                    bits(&|byte| byte == 0),
+                    bits(&|byte| byte == probe),
+                    bits(&|byte| byte >= probe),
+                ];
                 assert_eq!(got, expected, "{level} {length}");
             }
         });

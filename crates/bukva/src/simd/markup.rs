@@ -109,20 +109,20 @@ mod tests {
     fn slide(find: impl Fn(&[u8]) -> Option<usize>, samples: &[(&str, Option<usize>)]) {
         at_every_level(|level| {
             for (padding, (sample, expected)) in
-                (0..300).flat_map(|padding| samples.iter().map(move |it| (padding, it)))
+                (0..300).flat_map(|padding| samples.iter().map(move |sample| (padding, sample)))
             {
                 let found = find((" ".repeat(padding) + sample).as_bytes());
-                assert_eq!(found, expected.map(|it| padding + it), "{level} {padding} {sample}");
+                assert_eq!(found, expected.map(|at| padding + at), "{level} {padding} {sample}");
             }
         });
     }
 
     #[test]
     fn finds_a_byte_a_tag_and_a_word() {
-        slide(|it| find_nearby(b'&', it), &[("a&&", Some(1)), ("a", None)]);
+        slide(|bytes| find_nearby(b'&', bytes), &[("a&&", Some(1)), ("a", None)]);
         slide(find_tag_open, &[("<a", Some(0)), ("< <\0<é</", Some(7)), ("<", None)]);
         let words = [("chart CharSET", Some(6)), ("charset", Some(0)), ("charse", None)];
-        slide(|it| find_word("charset", it), &words);
+        slide(|bytes| find_word("charset", bytes), &words);
     }
 
     #[test]

@@ -14,7 +14,8 @@ pub(crate) fn new_text(capacity: usize) -> String {
 /// Asks Linux to back `room` with huge pages, which makes filling it several times as fast.
 #[inline]
 pub(crate) fn prefer_huge_pages<T>(room: &mut [MaybeUninit<T>]) {
-    /// Allocators map so much on its own, so the advice ends when it is freed.
+    /// An allocation this large gets a mapping of its own, so the advice goes when it is freed and
+    /// does not affect other memory.
     const LEAST: usize = 32 << 20;
     if size_of_val(room) < LEAST {
         return;

@@ -127,7 +127,10 @@ impl ByteTable {
     }
 }
 
-/// Writes the characters of `block`, for which `writer` must have room, and counts the malformed.
+/// Writes the characters of `block`, and counts the malformed.
+///
+/// # Safety
+/// The budget of `writer` must cover three bytes for each lane.
 #[inline(always)]
 unsafe fn put<S: Simd, const KEEPS_ASCII: bool>(
     planes: &[[u8; 256]; 3],
@@ -138,12 +141,12 @@ unsafe fn put<S: Simd, const KEEPS_ASCII: bool>(
     let first = look_up::<S, KEEPS_ASCII>(&planes[0], block, block);
     let second = look_up::<S, KEEPS_ASCII>(&planes[1], block, zero);
     if !first.simd_ge(0xE0).any_true() {
-        // SAFETY: the caller's promise.
+        // SAFETY: two bytes at most for each lane.
         unsafe { writer.put_pairs::<S>(first, second) };
         return 0;
     }
     let third = look_up::<S, KEEPS_ASCII>(&planes[2], block, zero);
-    // SAFETY: the caller's promise.
+    // SAFETY: three bytes at most for each lane.
     unsafe { writer.put_triples::<S>(first, second, third) };
     let [a, b, c] = REPLACEMENT;
     (first.simd_eq(a) & second.simd_eq(b) & third.simd_eq(c)).to_bitmask().count_ones() as usize

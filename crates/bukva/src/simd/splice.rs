@@ -71,7 +71,12 @@ pub(crate) fn splice<const N: usize>(
     needles: impl Fn() -> [u8; N],
     replace: impl Fn(usize) -> Option<(usize, Snippet)>,
 ) -> Cow<'_, str> {
-    assert!(needles().is_ascii());
+    // The check is on the very values that are used. On constants it costs nothing.
+    let needles = || {
+        let needles = needles();
+        assert!(needles.iter().all(u8::is_ascii));
+        needles
+    };
     dispatch!(
         simd => splice_with(Table::new(simd, needles()), text, replace),
         else splice_with(List(needles()), text, replace)
@@ -92,7 +97,8 @@ impl<const N: usize> Finder for List<N> {
     #[inline(always)]
     fn find(self, block: &[u8; BLOCK]) -> u64 {
         // Compilers do each step many bytes at a time, and most blocks need only the first two.
-        let flags = block.map(|byte| self.0.iter().fold(0, |any, &it| any | u8::from(it == byte)));
+        let flags =
+            block.map(|byte| self.0.iter().fold(0, |any, &needle| any | u8::from(needle == byte)));
         if flags.iter().fold(0, |any, flag| any | flag) == 0 {
             0
         } else {

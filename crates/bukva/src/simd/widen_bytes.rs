@@ -125,8 +125,9 @@ mod tests {
         let fits =
             |encoding: &Encoding| encoding.is_single_byte() && encoding.is_ascii_compatible();
         at_every_level(|level| {
-            for (encoding, byte) in
-                Encoding::all().filter(fits).flat_map(|it| (0..=255).map(move |byte| (it, byte)))
+            for (encoding, byte) in Encoding::all()
+                .filter(fits)
+                .flat_map(|encoding| (0..=255).map(move |byte| (encoding, byte)))
             {
                 let mut bytes = vec![b'x'; usize::from(byte) % 140];
                 bytes.push(byte);

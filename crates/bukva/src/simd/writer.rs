@@ -10,9 +10,9 @@ use super::lanes::{WIDEST, high_bits, is_wide, load, prefetch, squeeze};
 
 /// A cursor in a string's spare capacity. Nothing is appended until [`Self::finish`].
 ///
-/// Every method that writes may scribble on a vector's worth of bytes past those that it keeps.
-/// Each is unsafe for the same reason: the caller must keep no more than three bytes for each of
-/// the units promised to [`Self::new`], not counting one vector of padding that it takes back.
+/// A method that writes may overwrite one vector's worth of bytes past those that it keeps, and
+/// none checks the capacity. Their callers must stay within the *budget*: three bytes kept for each
+/// of the units given to [`Self::new`], and one vector of padding that is taken back.
 pub(super) struct Writer<'a> {
     bytes: &'a mut Vec<u8>,
     cursor: *mut u8,
@@ -32,7 +32,10 @@ impl<'a> Writer<'a> {
         Self { cursor: bytes.spare_capacity_mut().as_mut_ptr().cast(), bytes }
     }
 
-    /// Appends what has been kept, which must be UTF-8.
+    /// Appends what has been kept.
+    ///
+    /// # Safety
+    /// The bytes that were kept must be UTF-8.
     #[inline(always)]
     pub unsafe fn finish(self) {
         let length = self.cursor.addr() - self.bytes.as_ptr().addr();
@@ -40,7 +43,11 @@ impl<'a> Writer<'a> {
         unsafe { self.bytes.set_len(length) };
     }
 
-    /// Writes `bytes`, a vector at most, and keeps the first `keep` of them.
+    /// Writes `bytes`, and keeps the first `keep` of them.
+    ///
+    /// # Safety
+    /// `bytes` must be no longer than a vector, `keep` no more than their length, and the budget
+    /// must cover `keep`.
     #[inline(always)]
     pub unsafe fn put(&mut self, bytes: &[u8], keep: usize) {
         let end = self.bytes.as_ptr().addr() + self.bytes.capacity();
@@ -58,13 +65,20 @@ impl<'a> Writer<'a> {
         self.cursor
     }
 
-    /// Keeps the bytes before `cursor`, which must all have been written, and no others.
+    /// Keeps the bytes before `cursor`, and no others.
+    ///
+    /// # Safety
+    /// `cursor` must come from [`Self::cursor`] and be within the budget, and every byte before it
+    /// must have been written.
     #[inline(always)]
     pub unsafe fn move_to(&mut self, cursor: *mut u8) {
         self.cursor = cursor;
     }
 
-    /// Forgets the last `count` bytes, which this writer must have kept.
+    /// Forgets the last `count` bytes.
+    ///
+    /// # Safety
+    /// This writer must have kept at least `count` bytes.
     #[inline(always)]
     pub unsafe fn take_back(&mut self, count: usize) {
         // SAFETY: the cursor has been there.
@@ -72,6 +86,9 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes `group`, a few whole vectors, if it is all ASCII.
+    ///
+    /// # Safety
+    /// The budget must cover the length of `group`.
     #[inline(always)]
     pub unsafe fn put_if_ascii<S: Simd>(&mut self, simd: S, group: &[u8]) -> bool {
         let mut merged = S::u8s::splat(simd, 0);
@@ -82,7 +99,7 @@ impl<'a> Writer<'a> {
         let is_ascii = high_bits::<S>(merged) == 0;
         if is_ascii {
             for block in group.chunks_exact(S::u8s::LEN) {
-                // SAFETY: the caller's promise.
+                // SAFETY: the blocks add up to `group`, which the budget covers.
                 unsafe { self.put(block, block.len()) };
             }
         }
@@ -90,25 +107,31 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes a vector of characters of one or two bytes.
+    ///
+    /// # Safety
+    /// The budget must cover two bytes for each lane.
     #[inline(always)]
     pub unsafe fn put_pairs<S: Simd>(&mut self, first: S::u8s, second: S::u8s) {
         let simd = first.token();
         if const { is_wide::<S>() } {
             let floor = S::u16s::splat(simd, 0x8000).to_bytes();
             for half in [first.zip_low(second), first.zip_high(second)] {
-                // SAFETY: the caller's promise.
+                // SAFETY: the halves keep two bytes at most for each lane.
                 unsafe { self.put_compressed::<S>(half, floor) };
             }
             return;
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: `seconds` has one bit at most for each lane.
         unsafe { self.put_narrow_pairs::<S>(first, second, high_bits::<S>(second)) };
     }
 
     /// Writes `block` with a spare byte after each lane that has a bit in `spread`.
+    ///
+    /// # Safety
+    /// The budget must cover a byte for each lane, and one for each bit in `spread`.
     #[inline(always)]
     pub unsafe fn put_spread<S: Simd>(&mut self, block: S::u8s, spread: u64) {
-        // SAFETY: the caller's promise.
+        // SAFETY: both branches keep each lane, and a byte for each bit in `spread`.
         unsafe {
             if const { is_wide::<S>() } {
                 let spare = S::mask8s::from_bitmask(block.token(), spread).to_vector();
@@ -119,19 +142,26 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Keeps each lane of `first`, followed by that of `second` if it has a bit in `seconds`.
+    ///
+    /// # Safety
+    /// The budget must cover a byte for each lane, and one for each bit in `seconds`.
     #[inline(always)]
     unsafe fn put_narrow_pairs<S: Simd>(&mut self, first: S::u8s, second: S::u8s, seconds: u64) {
         for at in 0..S::u8s::LEN / 16 {
             let (low, high) = part::<S>(first, at).interleave(part::<S>(second, at));
             for (half, pairs) in [(0, low), (1, high)] {
                 let present = (seconds >> (16 * at + 8 * half)) as u8;
-                // SAFETY: the caller's promise.
+                // SAFETY: each half keeps its eight lanes, and a byte for each of their bits.
                 unsafe { self.put_shuffled(pairs, &PAIR_SHUFFLES, 8, present) };
             }
         }
     }
 
     /// Writes a vector of characters of up to three bytes.
+    ///
+    /// # Safety
+    /// The budget must cover three bytes for each lane.
     #[inline(always)]
     pub unsafe fn put_triples<S: Simd>(&mut self, first: S::u8s, second: S::u8s, third: S::u8s) {
         let simd = first.token();
@@ -140,7 +170,7 @@ impl<'a> Writer<'a> {
                 let (lanes, plane) = (load(simd, &TRIPLES[0][at..]), load(simd, &TRIPLES[1][at..]));
                 let two = first.concat_swizzle_dyn(second, lanes);
                 let three = plane.simd_eq(2).select(third.swizzle_dyn(lanes & 63), two);
-                // SAFETY: the caller's promise.
+                // SAFETY: the three parts keep three bytes at most for each lane.
                 unsafe { self.put_compressed::<S>(three, plane) };
             }
             return;
@@ -154,22 +184,28 @@ impl<'a> Writer<'a> {
             for (quarter, triples) in [(0, a), (1, b), (2, c), (3, d)] {
                 let shift = 16 * at + 4 * quarter;
                 let present = ((seconds >> shift) & 0xF | (thirds >> shift) << 4) as u8;
-                // SAFETY: the caller's promise.
+                // SAFETY: each quarter keeps three bytes at most for each of its four lanes.
                 unsafe { self.put_shuffled(triples.to_bytes(), &TRIPLE_SHUFFLES, 4, present) };
             }
         }
     }
 
     /// Keeps the lanes that reach `floor`.
+    ///
+    /// # Safety
+    /// The budget must cover the lanes that are kept.
     #[inline(always)]
     unsafe fn put_compressed<S: Simd>(&mut self, lanes: S::u8s, floor: S::u8s) {
         let keep = lanes.simd_ge(floor);
         let count = keep.to_bitmask().count_ones() as usize;
-        // SAFETY: the caller's promise.
+        // SAFETY: `count` lanes of one vector are kept, which the budget covers.
         unsafe { self.put(squeeze::<S>(lanes, keep).as_slice(), count) };
     }
 
     /// Keeps each character's first byte, and the later bytes that have a bit in `present`.
+    ///
+    /// # Safety
+    /// The budget must cover `characters` bytes, and one for each bit in `present`.
     #[inline(always)]
     unsafe fn put_shuffled<S: Simd>(
         &mut self,
@@ -180,7 +216,7 @@ impl<'a> Writer<'a> {
     ) {
         let shuffle = u8x16::from_slice(lanes.token(), &shuffles.0[usize::from(present)]);
         let count = characters + present.count_ones() as usize;
-        // SAFETY: the caller's promise.
+        // SAFETY: `count` is 16 at most, and the budget covers it.
         unsafe { self.put(lanes.swizzle_dyn_within_blocks(shuffle).as_slice(), count) };
     }
 }

@@ -48,10 +48,13 @@ impl Meaning {
         self.0.to_le_bytes()
     }
 
-    /// Writes the character, for which `writer` must have room, and returns 1 if it is malformed.
+    /// Writes the character, and returns 1 if it is malformed.
+    ///
+    /// # Safety
+    /// The budget of `writer` must cover three bytes.
     #[inline(always)]
     pub unsafe fn put(self, writer: &mut Writer) -> usize {
-        // SAFETY: the caller's promise.
+        // SAFETY: the length is masked to three, of the four bytes that are written.
         unsafe { writer.put(&self.utf8(), (self.0 >> 24 & 3) as usize) };
         usize::from(self.0 & Self::MALFORMED != 0)
     }

@@ -11,13 +11,13 @@ pub(crate) use meaning::Memo;
 use super::dispatch;
 use super::writer::Writer;
 
-/// A double-byte encoding.
+/// A double-byte encoding. The fields are private, as the kernels' soundness rests on them.
 pub(crate) struct PairTable {
     /// The bytes that start a pair, none of them ASCII.
-    pub leads: [RangeInclusive<u8>; 2],
-    pub memo: &'static Memo,
+    leads: [RangeInclusive<u8>; 2],
+    memo: &'static Memo,
     /// The character that a sequence of one or two bytes starts with, or `None` if it is rare.
-    pub learn: fn(&[u8]) -> Option<char>,
+    learn: fn(&[u8]) -> Option<char>,
 }
 
 /// How far a kernel got.
@@ -28,6 +28,19 @@ pub(crate) struct Progress {
 }
 
 impl PairTable {
+    /// # Panics
+    /// If a range of `leads` is empty or reaches into ASCII. In a static, that fails the build.
+    pub const fn new(
+        leads: [RangeInclusive<u8>; 2],
+        memo: &'static Memo,
+        learn: fn(&[u8]) -> Option<char>,
+    ) -> Self {
+        let [first, second] = &leads;
+        assert!(!first.start().is_ascii() && *first.start() <= *first.end());
+        assert!(!second.start().is_ascii() && *second.start() <= *second.end());
+        Self { leads, memo, learn }
+    }
+
     /// Appends the text of `bytes`, up to a rare sequence or a last byte that is not ASCII.
     pub fn decode(&self, bytes: &[u8], text: &mut String) -> Progress {
         dispatch!(simd => vector::decode(simd, self, bytes, text), else self.plain(bytes, text))
@@ -116,4 +129,11 @@ impl PairTable {
         }
         Progress { read, malformed }
     }
+}
+
+#[test]
+#[should_panic = "is_ascii"]
+fn a_table_with_an_ascii_lead_is_refused() {
+    static MEMO: Memo = Memo::new();
+    PairTable::new([0x7F..=0xA0, 0xA1..=0xFE], &MEMO, |_| None);
 }

@@ -57,8 +57,11 @@ pub(super) fn decode<S: Simd>(
 /// Reads about `batch` bytes, or up to a character that is not a common pair, and returns how many.
 ///
 /// It lays the ASCII out with a hole of three bytes for each pair, and then fills the holes. So no
-/// branch depends on where the pairs are. `batch` must be [`LONGEST_BATCH`] at most, and `writer`
-/// must have room for the text of `bytes`.
+/// branch depends on where the pairs are.
+///
+/// # Safety
+/// `batch` must be [`LONGEST_BATCH`] at most, and the budget of `writer` must cover three bytes for
+/// each of `bytes`.
 #[inline(always)]
 unsafe fn common_pairs<S: Simd>(
     simd: S,
@@ -123,8 +126,10 @@ unsafe fn common_pairs<S: Simd>(
 
 /// Reads at least `span` bytes, or up to a rare sequence or a last byte that is not ASCII.
 ///
-/// For each character above ASCII it copies the ASCII before it, then writes it. `writer` must have
-/// room for the text of `bytes`.
+/// For each character above ASCII it copies the ASCII before it, then writes it.
+///
+/// # Safety
+/// The budget of `writer` must cover three bytes for each of `bytes`.
 #[inline(always)]
 unsafe fn any_pairs<S: Simd>(
     simd: S,
@@ -207,21 +212,24 @@ fn within<S: Simd>(block: S::u8s, range: &RangeInclusive<u8>) -> S::mask8s {
     (block - *range.start()).simd_le(range.end() - range.start())
 }
 
-/// Writes `first` plus the number of each bit in `leads`, of which no two may be neighbours.
-/// `places` must have room for half as many as a vector has bytes.
+/// Writes `first` plus the number of each bit in `leads`.
+///
+/// # Safety
+/// No two bits of `leads` may be neighbours, and `places` must be valid for writing half as many
+/// items as a vector has bytes.
 #[inline(always)]
 unsafe fn list_places<S: Simd>(simd: S, leads: u64, first: u16, mut places: *mut u16) {
     if const { is_wide::<S>() } {
         let lanes = S::u8s::from_fn(simd, |lane| lane as u8);
         let found = squeeze::<S>(lanes, S::mask8s::from_bitmask(simd, leads)).widen().0 + first;
-        // SAFETY: the caller's promise.
+        // SAFETY: `places` has room for half a vector's items, and `found` holds that many.
         return unsafe { places.copy_from_nonoverlapping(found.as_slice().as_ptr(), WIDEST / 2) };
     }
     for eighth in 0..S::u8s::LEN as u16 / 8 {
         let bits = (leads >> (8 * eighth)) as u8;
         let found = BIT_NUMBERS[usize::from(bits)] + u64::from(first + 8 * eighth) * EACH_OF_FOUR;
-        // SAFETY: the caller's promise, as eight bits hold four leads at most. Every vector level
-        // is little-endian.
+        // SAFETY: eight bits hold four leads at most, so these four items are within the room of
+        // `places`. Every vector level is little-endian.
         unsafe {
             places.cast::<u64>().write_unaligned(found);
             places = places.add(bits.count_ones() as usize);
