@@ -6,6 +6,9 @@ pub fn run(shell: &Shell) -> anyhow::Result<()> {
     if shell.path_exists("/etc/debian_version") {
         cmd!(shell, "bash .ci/install").run()?;
     }
-    cmd!(shell, "cargo test --locked --workspace --all-features").run()?;
+    // The only ignored tests are those that need outside suites.
+    let has_suites = shell.var_os("BUKVA_TEST_DATA").is_some_and(|folder| !folder.is_empty());
+    let ignored = has_suites.then_some("--include-ignored");
+    cmd!(shell, "cargo test --locked --workspace --all-features -- {ignored...}").run()?;
     crate::python::run(shell, &Default::default())
 }

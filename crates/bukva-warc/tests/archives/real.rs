@@ -21,7 +21,7 @@ fn real_archives_hold_the_known_pages() {
         ("heritrix-original.warc.gz", 1, 0),
         ("heritrix-revisit.warc.gz", 0, 0),
     ] {
-        let archive = data::bytes(&format!("corpus/warc/{name}")).unwrap();
+        let archive = data::bytes(&format!("corpus/warc/{name}"));
         let mut summary = Summary::default();
         read(&archive).iter().for_each(|record| summary.add(record));
         assert_eq!((summary.pages, summary.cut, summary.damaged), (pages, cut, cut), "{name}");

@@ -3,16 +3,17 @@
 use bukva::charref::{Context, names, references, unescape};
 use serde_json::Value;
 
-fn suite(path: &str) -> Option<Value> {
-    let json = bukva_testkit::data::bytes(&format!("conformance/{path}"))?;
-    Some(serde_json::from_slice(&json).unwrap())
+fn suite(path: &str) -> Value {
+    let json = bukva_testkit::data::bytes(&format!("conformance/{path}"));
+    serde_json::from_slice(&json).unwrap()
 }
 
 #[test]
+#[ignore = "needs BUKVA_TEST_DATA"]
 fn html5lib_values_and_error_codes() {
     let mut count = 0;
     for file in ["entities", "namedEntities", "numericEntities"] {
-        let Some(suite) = suite(&format!("html5lib/tokenizer/{file}.test")) else { return };
+        let suite = suite(&format!("html5lib/tokenizer/{file}.test"));
         for case in suite["tests"].as_array().unwrap() {
             check_html5lib_case(case);
             count += 1;
@@ -28,7 +29,9 @@ fn check_html5lib_case(case: &Value) {
             let expected = tokens[0][2]["a"].as_str().unwrap();
             (value.trim_matches(['"', '\'', '>']), Context::Attribute, expected.into())
         }
-        None => (input, Context::Text, tokens.iter().map(|it| it[1].as_str().unwrap()).collect()),
+        None => {
+            (input, Context::Text, tokens.iter().map(|token| token[1].as_str().unwrap()).collect())
+        }
     };
     assert_eq!(unescape(source, context), expected, "{input}");
 
@@ -40,8 +43,9 @@ fn check_html5lib_case(case: &Value) {
 }
 
 #[test]
+#[ignore = "needs BUKVA_TEST_DATA"]
 fn the_names_are_those_of_the_standard() {
-    let Some(Value::Object(entities)) = suite("whatwg/entities.json") else { return };
+    let Value::Object(entities) = suite("whatwg/entities.json") else { panic!("not an object") };
     let mut of_one_character = 0;
     for (name, entity) in &entities {
         let value = entity["characters"].as_str().unwrap();

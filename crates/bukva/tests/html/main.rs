@@ -55,7 +55,8 @@ fn theirs(input: &[u8]) -> Vec<Piece> {
                     b"plaintext" => State::PlainText,
                     _ => State::Data,
                 });
-                let attributes = tag.attributes.iter().map(|it| (it.0.to_vec(), it.1.to_vec()));
+                let attributes =
+                    tag.attributes.iter().map(|(name, value)| (name.to_vec(), value.to_vec()));
                 pieces.push(Piece::Start(
                     tag.name.to_vec(),
                     attributes.collect(),
@@ -96,9 +97,9 @@ proptest! {
 
     #[test]
     fn tokens_cover_the_input_in_order(input in soup()) {
-        let html: String = Tokenizer::html(input.as_bytes()).map(|it| &input[it.span()]).collect();
+        let html: String = Tokenizer::html(input.as_bytes()).map(|token| &input[token.span()]).collect();
         prop_assert_eq!(&html, &input);
-        let xml: String = Tokenizer::xml(input.as_bytes()).map(|it| &input[it.span()]).collect();
+        let xml: String = Tokenizer::xml(input.as_bytes()).map(|token| &input[token.span()]).collect();
         prop_assert!(xml == input || input.contains("<![CDATA["));
     }
 }

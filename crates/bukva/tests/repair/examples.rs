@@ -128,8 +128,9 @@ fn only_what_people_read_changes_in_a_page() {
 }
 
 #[test]
+#[ignore = "needs BUKVA_TEST_DATA"]
 fn the_outside_cases_meet_their_goals() {
-    let Some(cases) = bukva_testkit::data::rows("cases/mojibake.jsonl") else { return };
+    let cases = bukva_testkit::data::rows("cases/mojibake.jsonl");
     let (mut garbled, mut missed) = (0, Vec::new());
     for case in &cases {
         let [kind, text, expected] =

@@ -36,9 +36,7 @@ fn examples_in_markup_stay() {
 fn the_handbook_stays() {
     let root =
         std::env::var_os("BUKVA_HANDBOOK").unwrap_or("/usr/share/doc/debian-handbook/html".into());
-    let Ok(languages) = fs::read_dir(root) else {
-        return eprintln!("debian-handbook is not installed");
-    };
+    let languages = fs::read_dir(root).expect("the debian-handbook package");
     for language in languages {
         let files =
             fs::read_dir(language.unwrap().path()).unwrap().map(|entry| entry.unwrap().path());

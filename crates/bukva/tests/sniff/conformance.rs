@@ -9,11 +9,11 @@ use crate::browser;
 
 /// Each character of a header stands for one byte.
 fn header(value: &Value) -> Option<Vec<u8>> {
-    value.as_str()?.chars().map(|it| u8::try_from(it).ok()).collect()
+    value.as_str()?.chars().map(|character| u8::try_from(character).ok()).collect()
 }
 
 fn headers(values: &Value) -> Vec<Vec<u8>> {
-    values.as_array().into_iter().flatten().map(|it| header(it).unwrap()).collect()
+    values.as_array().into_iter().flatten().map(|value| header(value).unwrap()).collect()
 }
 
 fn charset_encoding(media_type: &MediaType) -> Option<&'static str> {
@@ -21,9 +21,10 @@ fn charset_encoding(media_type: &MediaType) -> Option<&'static str> {
 }
 
 #[test]
+#[ignore = "needs BUKVA_TEST_DATA"]
 fn browsers_and_web_platform_tests() {
     let files = ["conformance/browsers.jsonl", "conformance/wpt/cases.jsonl"];
-    for case in files.into_iter().filter_map(data::rows).flatten() {
+    for case in files.into_iter().flat_map(data::rows) {
         let body = BASE64_STANDARD.decode(case["body_base64"].as_str().unwrap()).unwrap();
         let sniffer = browser().content_types(headers(&case["content_type"]));
         let document = sniffer.decode(&body).unwrap();
@@ -40,11 +41,10 @@ fn browsers_and_web_platform_tests() {
 }
 
 #[test]
+#[ignore = "needs BUKVA_TEST_DATA"]
 fn html5lib_encoding_cases() {
     for (file, count) in [("tests1.dat", 59), ("tests2.dat", 22), ("test-yahoo-jp.dat", 1)] {
-        let Some(bytes) = data::bytes(&format!("conformance/html5lib/encoding/{file}")) else {
-            return;
-        };
+        let bytes = data::bytes(&format!("conformance/html5lib/encoding/{file}"));
         let text: String = bytes.into_iter().map(char::from).collect();
         let cases: Vec<_> = text.split("#data\n").skip(1).collect();
         assert_eq!(cases.len(), count);
@@ -68,8 +68,9 @@ fn html5lib_encoding_cases() {
 }
 
 #[test]
+#[ignore = "needs BUKVA_TEST_DATA"]
 fn content_type_lists() {
-    for case in data::rows("conformance/wpt/content-types.json").into_iter().flatten() {
+    for case in data::rows("conformance/wpt/content-types.json") {
         let joined = headers(&case["contentType"]).join(&b", "[..]);
         let media_type = MediaType::parse(&joined).unwrap();
         assert!(
@@ -81,9 +82,10 @@ fn content_type_lists() {
 }
 
 #[test]
+#[ignore = "needs BUKVA_TEST_DATA"]
 fn mime_types() {
     let files = ["conformance/wpt/mime-types.json", "conformance/wpt/generated-mime-types.json"];
-    for case in files.into_iter().filter_map(data::rows).flatten() {
+    for case in files.into_iter().flat_map(data::rows) {
         let Some(input) = header(&case["input"]) else { continue };
         // These cases are of one type, but in a header a comma before the parameters starts another.
         let is_list = input.split(|&byte| byte == b';').next().unwrap().contains(&b',');
@@ -92,7 +94,7 @@ fn mime_types() {
         }
         let parsed = MediaType::parse(&input);
         let output = header(&case["output"]);
-        let essence = case["output"].as_str().map(|it| it.split(';').next().unwrap());
+        let essence = case["output"].as_str().map(|output| output.split(';').next().unwrap());
         assert_eq!(parsed.as_ref().map(MediaType::essence).as_deref(), essence, "{case}");
         let expected = output.as_deref().and_then(MediaType::parse);
         assert_eq!(
@@ -107,8 +109,9 @@ fn mime_types() {
 }
 
 #[test]
+#[ignore = "needs BUKVA_TEST_DATA"]
 fn labels() {
-    for group in data::rows("conformance/whatwg/encodings.json").into_iter().flatten() {
+    for group in data::rows("conformance/whatwg/encodings.json") {
         for entry in group["encodings"].as_array().unwrap() {
             for label in entry["labels"].as_array().unwrap() {
                 assert_eq!(

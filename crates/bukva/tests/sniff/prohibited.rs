@@ -8,8 +8,9 @@ use crate::{JAPANESE, encode, served_as};
 const SCRIPT: &str = "<script>alert(1)</script> and then a few more words of plain text";
 
 fn pages() -> Vec<(Encoding, Vec<u8>)> {
-    let utf32 =
-        |bytes: fn(u32) -> [u8; 4]| SCRIPT.chars().flat_map(|it| bytes(it.into())).collect();
+    let utf32 = |bytes: fn(u32) -> [u8; 4]| {
+        SCRIPT.chars().flat_map(|character| bytes(character.into())).collect()
+    };
     vec![
         (Encoding::UTF_7, SCRIPT.replace('<', "+ADw-").replace('>', "+AD4-").into_bytes()),
         (Encoding::IBM037, encode(SCRIPT, Encoding::IBM037)),
@@ -28,13 +29,14 @@ fn hidden_markup_needs_an_override() {
             served_as("utf-8"),
             Sniffer::new().parent(encoding),
         ];
-        for (sniffer, policy) in
-            sniffers.iter().flat_map(|it| [(it, Policy::Recover), (it, Policy::Browser)])
+        for (sniffer, policy) in sniffers
+            .iter()
+            .flat_map(|sniffer| [(sniffer, Policy::Recover), (sniffer, Policy::Browser)])
         {
             for page in [&bytes, &with_meta] {
                 let result = sniffer.clone().policy(policy).decode(page);
                 assert!(
-                    !result.is_ok_and(|it| it.text.contains("<script")),
+                    !result.is_ok_and(|page| page.text.contains("<script")),
                     "{encoding} {sniffer:?} {policy:?}"
                 );
             }
@@ -98,7 +100,7 @@ fn base64_is_not_utf7() {
     for length in (0..2000).step_by(7) {
         let data: Vec<u8> = (0..length).map(|_| byte()).collect();
         for encoded in
-            [data, prose.as_bytes()[length / 2..].to_vec()].map(|it| BASE64_STANDARD.encode(it))
+            [data, prose.as_bytes()[length / 2..].to_vec()].map(|data| BASE64_STANDARD.encode(data))
         {
             let script = format!("const data = \"{encoded}\";");
             assert_eq!(bukva::decode(script.as_bytes()).unwrap().text, script);

@@ -159,8 +159,9 @@ fn text_is_found_however_late_it_starts() {
 
 #[test]
 fn binary_data_is_reported_and_empty_input_is_not() {
-    let noise: Vec<u8> =
-        (1..3000u32).map(|it| (it.wrapping_mul(it).wrapping_mul(2654435761) >> 13) as u8).collect();
+    let noise: Vec<u8> = (1..3000u32)
+        .map(|index| (index.wrapping_mul(index).wrapping_mul(2654435761) >> 13) as u8)
+        .collect();
     for bytes in [
         &noise[..],
         b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
@@ -190,7 +191,7 @@ fn the_menu_previews_each_choice() {
     let menu =
         served_as("latin1").menu(&encode(&format!("<p>©</p><p>{RUSSIAN}"), Encoding::WINDOWS_1251));
     let preview =
-        |encoding| &menu.iter().find(|it| it.candidate.encoding == encoding).unwrap().preview;
+        |encoding| &menu.iter().find(|item| item.candidate.encoding == encoding).unwrap().preview;
     assert_eq!(menu[0].candidate.encoding, Encoding::WINDOWS_1251);
     assert!(preview(Encoding::WINDOWS_1251).starts_with("Вчера вечером"));
     assert!(preview(Encoding::WINDOWS_1252).starts_with("Â÷åðà"));
