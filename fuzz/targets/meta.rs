@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 });
 
 fn model(page: &[u8]) -> Option<Encoding> {
-    let is_any = |name: &[u8], names: &str| names.split(' ').any(|it| it.as_bytes() == name);
+    let is_any = |name: &[u8], names: &str| names.split(' ').any(|known| known.as_bytes() == name);
     let (mut in_head, mut in_noscript) = (true, false);
     for token in tokens(page) {
         match token {
@@ -59,6 +59,6 @@ fn label_in(content: &str) -> Option<&str> {
         tails.find_map(|tail| tail.trim_ascii_start().strip_prefix('='))?.trim_ascii_start();
     match value.chars().next()? {
         quote @ ('"' | '\'') => Some(value[1..].split_once(quote)?.0),
-        _ => value.split(|it: char| it.is_ascii_whitespace() || it == ';').next(),
+        _ => value.split(|next: char| next.is_ascii_whitespace() || next == ';').next(),
     }
 }

@@ -41,7 +41,7 @@ pub fn advice(error: &bukva::Error) -> String {
 
 /// Prints help, the version, or what is wrong with the arguments.
 pub fn report_usage(error: &clap::Error) -> Exit {
-    if let Some(cause) = error.source().and_then(|it| it.downcast_ref::<bukva::Error>()) {
+    if let Some(cause) = error.source().and_then(|cause| cause.downcast_ref::<bukva::Error>()) {
         tell(format_args!("{cause} (`bukva encodings` lists them all)"));
         return Exit::Trouble;
     }

@@ -6,6 +6,8 @@ use crate::html::{Token, Tokenizer};
 
 /// Which rules find a document's encoding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Kind {
     /// HTML, which may declare its encoding in a meta or an XML declaration. A document of unknown

@@ -28,6 +28,8 @@ mod kind;
 mod mime;
 mod model;
 mod repair;
+#[cfg(feature = "serde")]
+mod serialize;
 mod simd;
 mod sniff;
 

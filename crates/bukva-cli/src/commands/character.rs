@@ -18,7 +18,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let text = args.characters.iter().map(|it| parse(it)).collect::<Result<String>>()?;
+    let text =
+        args.characters.iter().map(|argument| parse(argument)).collect::<Result<String>>()?;
     let mut out = io::stdout().lock();
     for (index, character) in text.chars().enumerate() {
         write!(out, "{}", if index == 0 { "" } else { "\n" })?;
@@ -37,7 +38,8 @@ fn parse(argument: &str) -> Result<String> {
             .with_context(|| format!("{argument} is not a Unicode character"))?
             .into());
     }
-    let is_known = charref::references(argument, Context::Attribute).any(|it| it.value().is_some());
+    let is_known = charref::references(argument, Context::Attribute)
+        .any(|reference| reference.value().is_some());
     ensure!(
         is_known || argument == "&" || !argument.starts_with('&'),
         "{argument} is not a character reference"
@@ -53,8 +55,10 @@ fn describe(character: char, out: &mut impl Write) -> io::Result<()> {
 
     let named = charref::names(character).map(|name| format!("&{name}"));
     let numeric = [format!("&#{code};"), format!("&#x{code:X};")];
-    let references: Vec<_> =
-        named.chain(numeric).filter(|it| charref::unescape(it, Context::Text) == text).collect();
+    let references: Vec<_> = named
+        .chain(numeric)
+        .filter(|reference| charref::unescape(reference, Context::Text) == text)
+        .collect();
     let references = if references.is_empty() { "none".into() } else { references.join(" ") };
     writeln!(out, "  references  {references}")?;
 

@@ -57,7 +57,7 @@ pub fn run(args: &Args) -> Result<Exit> {
             let start = offset + piece.len() - text.len();
             let escaped = escaper
                 .escape(text)
-                .map_err(|it| Inexpressible { offset: start + it.offset, ..it })?;
+                .map_err(|error| Inexpressible { offset: start + error.offset, ..error })?;
             let Some(encoder) = &mut encoder else { return Ok(output.write(&escaped)?) };
             bytes.clear();
             encoder.push(&escaped, &mut bytes)?;

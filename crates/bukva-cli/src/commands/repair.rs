@@ -141,7 +141,7 @@ impl Account<'_> {
     }
 }
 
-pub fn excerpt(text: &str) -> String {
+fn excerpt(text: &str) -> String {
     match text.char_indices().nth(EXCERPT) {
         Some((end, _)) => format!("\"{}...\"", &text[..end]),
         None => format!("\"{text}\""),

@@ -3,12 +3,11 @@
 use std::io::{self, Read, Write};
 
 use anyhow::Context;
-use bukva::{Claim, Encoding, Fate, MenuItem, Note, Repairer, Sniffer, Source, Verdict};
+use bukva::{Claim, Fate, MenuItem, Note, Sniffer, Source, Verdict};
 use bukva_site::printable_json;
 use clap::builder::styling::{AnsiColor, Style};
 use serde::Serialize;
 
-use super::repair::excerpt;
 use crate::exit::{Exit, advice, for_each_input};
 use crate::input::Input;
 use crate::options::PageOptions;
@@ -16,9 +15,6 @@ use crate::output::printable;
 
 /// How much of a page the claims and the menu are taken from: both of the library's windows.
 const HEAD: u64 = 2 * Sniffer::DEFAULT_WINDOW as u64;
-
-/// How much of a page is looked through for mojibake.
-const GARBLING_HEAD: usize = 256 << 10;
 
 const STRONG: Style = Style::new().bold();
 const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -46,12 +42,16 @@ enum Format {
     Json,
 }
 
+#[derive(Serialize)]
 struct Report {
     path: String,
+    #[serde(flatten)]
     verdict: Verdict,
+    garbled: bool,
+    #[serde(skip)]
     claims: Vec<Claim>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     menu: Option<Vec<MenuItem>>,
-    garbled: Option<String>,
 }
 
 pub fn run(args: &Args) -> Exit {
@@ -60,9 +60,7 @@ pub fn run(args: &Args) -> Exit {
         let report = examine(args, input)?;
         match args.format {
             Format::Text => report.write_text(&mut out)?,
-            Format::Json => {
-                writeln!(out, "{}", printable_json(&serde_json::to_string(&report.json())?))?
-            }
+            Format::Json => writeln!(out, "{}", printable_json(&serde_json::to_string(&report)?))?,
         }
         Ok(())
     })
@@ -72,24 +70,12 @@ fn examine(args: &Args, input: &Input) -> anyhow::Result<Report> {
     let (mut page, sniffer) = args.page.open(input)?;
     let mut head = Vec::new();
     page.body.by_ref().take(HEAD).read_to_end(&mut head)?;
-    Ok(Report {
-        path: input.to_string(),
-        verdict: read_to_verdict(&sniffer, head.chain(page.body))?,
-        claims: sniffer.claims(&head),
-        menu: args.menu.then(|| sniffer.menu(&head)),
-        garbled: garbling(&sniffer, &head[..head.len().min(GARBLING_HEAD)]),
-    })
-}
-
-/// A note on the first mojibake in the text of `head`.
-fn garbling(sniffer: &Sniffer, head: &[u8]) -> Option<String> {
-    let text = sniffer.decode(head).ok().filter(|page| !page.verdict.is_binary())?.text;
-    let (mut repairer, mut mended) = (Repairer::for_kind(sniffer.document_kind()), String::new());
-    let mut steps = repairer.push(&text, &mut mended);
-    steps.extend(repairer.finish(&mut mended));
-    let step = steps.into_iter().next()?;
-    let example = excerpt(&text[step.span.clone()]);
-    Some(format!("the text looks garbled: {example} is {step}; `decode --repair` mends it"))
+    let mut verdict = read_to_verdict(&sniffer, head.chain(page.body))?;
+    let garbling = sniffer.garbling(&head);
+    let garbled = garbling.is_some();
+    verdict.notes.extend(garbling);
+    let menu = args.menu.then(|| sniffer.menu(&head));
+    Ok(Report { path: input.to_string(), verdict, garbled, claims: sniffer.claims(&head), menu })
 }
 
 fn read_to_verdict(sniffer: &Sniffer, source: impl Read) -> anyhow::Result<Verdict> {
@@ -123,15 +109,14 @@ impl Report {
             writeln!(out, "  {:8} {place:10} {label:28} {}", claim.source, self.fate(claim))?;
         }
         for note in &verdict.notes {
-            writeln!(out, "  note: {}", printable(&note.to_string()))?;
-        }
-        if let Some(note) = &self.garbled {
-            writeln!(out, "  note: {}", printable(note))?;
+            let advice =
+                if let Note::Garbled { .. } = note { "; `decode --repair` mends it" } else { "" };
+            writeln!(out, "  note: {}{advice}", printable(&note.to_string()))?;
         }
         if verdict.malformed > 0 {
             writeln!(out, "  note: malformed sequences read as U+FFFD: {}", verdict.malformed)?;
         }
-        for MenuItem { candidate, preview } in self.menu.iter().flatten() {
+        for MenuItem { candidate, preview, .. } in self.menu.iter().flatten() {
             let option = format!("--encoding={}", candidate.encoding);
             let (percent, language) =
                 (candidate.confidence * 100.0, candidate.language.unwrap_or(""));
@@ -169,49 +154,4 @@ impl Report {
             fate => fate.to_string(),
         }
     }
-
-    fn json(&self) -> Json<'_> {
-        let verdict = &self.verdict;
-        let item = |MenuItem { candidate, preview }| JsonMenuItem {
-            encoding: candidate.encoding.name(),
-            language: candidate.language,
-            confidence: candidate.confidence,
-            preview,
-        };
-        Json {
-            path: &self.path,
-            encoding: verdict.encoding.name(),
-            source: verdict.source.name(),
-            confidence: verdict.confidence,
-            notes: verdict.notes.iter().map(Note::to_string).chain(self.garbled.clone()).collect(),
-            prohibited: verdict.prohibited.map(Encoding::name),
-            binary: verdict.is_binary(),
-            garbled: self.garbled.is_some(),
-            malformed: verdict.malformed,
-            menu: self.menu.clone().map(|menu| menu.into_iter().map(item).collect()),
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct Json<'a> {
-    path: &'a str,
-    encoding: &'static str,
-    source: &'static str,
-    confidence: f32,
-    notes: Vec<String>,
-    prohibited: Option<&'static str>,
-    binary: bool,
-    garbled: bool,
-    malformed: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    menu: Option<Vec<JsonMenuItem>>,
-}
-
-#[derive(Serialize)]
-struct JsonMenuItem {
-    encoding: &'static str,
-    language: Option<&'static str>,
-    confidence: f32,
-    preview: String,
 }

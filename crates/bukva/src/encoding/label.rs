@@ -120,7 +120,7 @@ impl Encoding {
     /// assert_eq!("latin-1".parse(), Ok(Encoding::WINDOWS_1252));
     /// ```
     pub fn for_label(label: &str) -> Option<Self> {
-        Self::find_label(label.as_bytes()).map(|it| it.0)
+        Self::find_label(label.as_bytes()).map(|(encoding, _)| encoding)
     }
 
     /// The encoding that a standard label names, and the label in lower case.
@@ -144,7 +144,9 @@ impl Encoding {
         if label.len() > LONGEST_PLAUSIBLE_LABEL {
             return None;
         }
-        if let Some((exact, _)) = Self::find_label(label).filter(|it| it.0 != Self::REPLACEMENT) {
+        if let Some((exact, _)) = Self::find_label(label)
+            && exact != Self::REPLACEMENT
+        {
             return Some(exact);
         }
         let name: String = alphanumerics(label).map(char::from).collect();
@@ -152,8 +154,10 @@ impl Encoding {
         let spellings = [Some(name), name.strip_prefix('x')];
         spellings.into_iter().flatten().find_map(|name| {
             Self::for_bare_name(name).or_else(|| {
-                let mut rests = CODE_PAGE_PREFIXES.iter().filter_map(|it| name.strip_prefix(it));
-                let number = rests.find(|rest| rest.starts_with(|it: char| it.is_ascii_digit()))?;
+                let mut rests =
+                    CODE_PAGE_PREFIXES.iter().filter_map(|prefix| name.strip_prefix(prefix));
+                let number =
+                    rests.find(|rest| rest.starts_with(|first: char| first.is_ascii_digit()))?;
                 Self::for_bare_name(&format!("cp{number}"))
                     .or_else(|| Self::for_bare_name(&format!("iso{number}")))
             })
@@ -162,8 +166,11 @@ impl Encoding {
 
     fn for_bare_name(name: &str) -> Option<Self> {
         let is_name = |label: &str| alphanumerics(label.as_bytes()).eq(name.bytes());
-        let known = labels_like(name.as_bytes()).find(|it| is_name(it.1)).map(|it| it.0);
-        known.or_else(|| FOREIGN_NAMES.iter().find(|it| it.0 == name).map(|it| it.1))
+        if let Some((encoding, _)) = labels_like(name.as_bytes()).find(|(_, label)| is_name(label))
+        {
+            return Some(encoding);
+        }
+        FOREIGN_NAMES.iter().find(|(foreign, _)| *foreign == name).map(|&(_, encoding)| encoding)
     }
 }
 
@@ -193,12 +200,13 @@ mod tests {
 
     #[test]
     fn the_standards_labels_agree_with_encoding_rs() {
-        let standard = Encoding::all().filter(|it| it.status() == Status::Standard);
+        let standard = Encoding::all().filter(|encoding| encoding.status() == Status::Standard);
         assert_eq!(standard.clone().count(), 40);
-        assert_eq!(standard.map(|it| it.labels().len()).sum::<usize>(), 228);
+        assert_eq!(standard.map(|encoding| encoding.labels().len()).sum::<usize>(), 228);
         for label in Encoding::all().flat_map(Encoding::labels) {
             let padded = format!("\t{}\x0c ", label.to_uppercase());
-            let expected = encoding_rs::Encoding::for_label(padded.as_bytes()).map(|it| it.name());
+            let expected =
+                encoding_rs::Encoding::for_label(padded.as_bytes()).map(|codec| codec.name());
             assert_eq!(Encoding::for_label(&padded).map(Encoding::name), expected, "{label}");
         }
     }

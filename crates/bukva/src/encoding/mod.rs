@@ -24,6 +24,8 @@ pub struct Encoding(u8);
 
 /// An encoding's standing on the web.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Status {
     /// In the Encoding Standard, so every browser reads it.

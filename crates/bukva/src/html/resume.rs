@@ -23,7 +23,8 @@ pub(crate) fn certain_length(start: &str, longest_reference: usize) -> usize {
         Some((at, _)) => at,
         // These may become `-->`, `--!>` or `]]>`.
         None => {
-            start.len() - start.bytes().rev().take(3).take_while(|it| b"-!]".contains(it)).count()
+            start.len()
+                - start.bytes().rev().take(3).take_while(|byte| b"-!]".contains(byte)).count()
         }
     }
 }

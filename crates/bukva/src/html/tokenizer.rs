@@ -110,7 +110,8 @@ impl<'a> Tokenizer<'a> {
         } else if rest.starts_with(b"<!--") {
             self.at = super::comment_end(self.input, self.at);
             Token::Comment(start..self.at)
-        } else if rest.get(..DOCTYPE.len()).is_some_and(|it| it.eq_ignore_ascii_case(DOCTYPE)) {
+        } else if rest.get(..DOCTYPE.len()).is_some_and(|start| start.eq_ignore_ascii_case(DOCTYPE))
+        {
             self.at = if self.is_xml { self.xml_doctype_end() } else { self.past(start, ">") };
             Token::Doctype(start..self.at)
         } else {

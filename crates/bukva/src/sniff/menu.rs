@@ -11,8 +11,11 @@ const PREVIEW: usize = 48;
 
 /// A choice in the menu.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
 pub struct MenuItem {
     /// The encoding, and how well the bytes alone support it.
+    #[cfg_attr(feature = "serde", serde(flatten))]
     pub candidate: Candidate,
     /// A line of the page, read in it.
     pub preview: String,
@@ -31,27 +34,28 @@ impl Sniffer {
         let chosen = verdict.prohibited.unwrap_or(verdict.encoding);
         let claims = self.claims(bytes);
         let bytes = &bytes[..bytes.len().min(2 * Self::DEFAULT_WINDOW)];
-        for encoding in claims.iter().filter_map(|it| it.encoding).chain([chosen]) {
-            if candidates.iter().all(|it| it.encoding != encoding) {
+        for encoding in claims.iter().filter_map(|claim| claim.encoding).chain([chosen]) {
+            if candidates.iter().all(|listed| listed.encoding != encoding) {
                 // The detector lists each reading once, under its commonest encoding.
                 let text = encoding.decode(bytes);
-                let twin = candidates.iter().find(|it| it.encoding.decode(bytes) == text);
+                let twin = candidates.iter().find(|listed| listed.encoding.decode(bytes) == text);
                 let unsupported = Candidate { encoding, language: None, confidence: 0.0 };
                 candidates.push(twin.map_or(unsupported, |&twin| Candidate { encoding, ..twin }));
             }
         }
-        candidates.retain(|it| {
-            it.encoding != Encoding::REPLACEMENT && it.encoding.status() != Status::Unsupported
+        candidates.retain(|candidate| {
+            candidate.encoding != Encoding::REPLACEMENT
+                && candidate.encoding.status() != Status::Unsupported
         });
-        candidates.sort_by_key(|it| it.encoding != chosen);
+        candidates.sort_by_key(|candidate| candidate.encoding != chosen);
 
-        let line = telling_line(bytes, candidates.iter().map(|it| it.encoding));
+        let line = most_distinct_line(bytes, candidates.iter().map(|candidate| candidate.encoding));
         let preview = |encoding: Encoding| {
             if encoding.is_ascii_compatible() && chosen.is_ascii_compatible() {
                 return excerpt(&encoding.decode(line));
             }
             let text = encoding.decode(bytes);
-            excerpt(&String::from_utf8_lossy(telling_line(text.as_bytes(), [].into_iter())))
+            excerpt(&String::from_utf8_lossy(most_distinct_line(text.as_bytes(), [].into_iter())))
         };
         candidates
             .into_iter()
@@ -61,10 +65,11 @@ impl Sniffer {
 }
 
 /// Of the first lines with non-ASCII bytes, the one that reads in the most different ways.
-fn telling_line(bytes: &[u8], encodings: impl Iterator<Item = Encoding> + Clone) -> &[u8] {
+fn most_distinct_line(bytes: &[u8], encodings: impl Iterator<Item = Encoding> + Clone) -> &[u8] {
     let lines = || bytes.split(|&byte| is_break(byte));
-    let merit = |line: &[u8]| {
-        let readings: HashSet<_> = encodings.clone().map(|it| excerpt(&it.decode(line))).collect();
+    let rank = |line: &[u8]| {
+        let readings: HashSet<_> =
+            encodings.clone().map(|encoding| excerpt(&encoding.decode(line))).collect();
         (
             !line.contains(&b'='),
             readings.len(),
@@ -74,7 +79,7 @@ fn telling_line(bytes: &[u8], encodings: impl Iterator<Item = Encoding> + Clone)
     let best = lines()
         .filter(|line| !line.is_ascii())
         .take(200)
-        .min_by_key(|line| std::cmp::Reverse(merit(line)));
+        .min_by_key(|line| std::cmp::Reverse(rank(line)));
     best.or_else(|| lines().take(200).max_by_key(|line| line.len())).unwrap_or_default()
 }
 

@@ -5,6 +5,7 @@
 //! non-ASCII bytes, and `transcoder` decodes block by block, mending mixed encodings.
 
 mod claims;
+mod garbling;
 mod held;
 mod judge;
 mod locale;

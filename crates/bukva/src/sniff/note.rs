@@ -17,6 +17,14 @@ pub enum Note {
         /// Where that first shows.
         offset: usize,
     },
+    /// The text was garbled before it was saved. Only [`Sniffer::garbling`](crate::Sniffer::garbling)
+    /// gives this note.
+    Garbled {
+        /// The start of the first mojibake.
+        example: String,
+        /// The misreading, such as `UTF-8 read as windows-1252`.
+        cause: String,
+    },
     /// A declaration that browsers ignore was followed, as its meaning is plain.
     Understood(Claim),
     /// A label was ignored, as it is unknown or names a prohibited encoding.
@@ -68,6 +76,9 @@ impl fmt::Display for Note {
         match self {
             Self::Refuted { claim, evidence, offset } => {
                 write!(formatter, "{claim} is false: at byte {offset}, {evidence}")
+            }
+            Self::Garbled { example, cause } => {
+                write!(formatter, "the text looks garbled: {example:?} is {cause}")
             }
             Self::Understood(claim) => {
                 write!(formatter, "browsers ignore {claim}, but its meaning is plain")

@@ -6,6 +6,8 @@ use crate::{Claim, Encoding, Kind, MediaType, Source};
 
 /// How far to trust a page's declarations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Policy {
     /// Follow a browser's order, but overrule what the bytes refute, and mend mixed pages.

@@ -9,6 +9,7 @@ use crate::{Claim, Encoding, Error, Source};
 
 /// A page's text, and how it was found.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Document<'a> {
     /// The text, without its byte order mark. It borrows the input if that is UTF-8 already.
     pub text: Cow<'a, str>,
@@ -86,6 +87,8 @@ impl Verdict {
 
 /// What became of a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Fate {
     /// It gave the encoding.
@@ -117,6 +120,7 @@ impl fmt::Display for Fate {
 
 /// A stretch of the input that is all in one encoding.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Span {
     /// Its offsets in the input.
     pub range: Range<usize>,
