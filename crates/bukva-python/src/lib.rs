@@ -1,6 +1,9 @@
 //! The native module of the Python package. Doc comments on what it exports are the docstrings.
 
 mod archive;
+#[allow(unsafe_code)]
+#[expect(dead_code, reason = "no function takes or gives an array yet")]
+mod arrow;
 mod data;
 mod decode;
 #[allow(unsafe_code)]
@@ -32,6 +35,7 @@ mod _bukva {
     #[pymodule_export]
     use super::{
         archive::Archive,
+        arrow::Exported,
         decode::{Decoder, ProhibitedEncodingError, decode, decode_response, detect, sniff},
         results::{Document, Verdict},
         run,
