@@ -3,7 +3,7 @@
 use xshell::{Shell, cmd};
 
 /// The stages that write files, in order. Each is compiled with what the ones before it wrote.
-const STAGES: [&str; 1] = ["model"];
+const STAGES: [&str; 2] = ["model", "mixed"];
 
 #[derive(clap::Args)]
 pub struct Args {

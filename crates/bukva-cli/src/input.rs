@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fmt;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
@@ -53,13 +53,37 @@ impl fmt::Display for Input {
 
 /// An open input, and what came with it.
 pub struct Page {
-    pub body: Box<dyn Read>,
+    pub body: Body,
     /// The values of the response's Content-Type headers.
     pub content_types: Vec<Vec<u8>>,
     /// The address after any redirects.
     pub url: Option<String>,
     /// What the name says the document is.
     pub kind: Kind,
+}
+
+/// An input's bytes. Only a file can seek.
+pub enum Body {
+    File(File),
+    Stream(Box<dyn Read>),
+}
+
+impl Read for Body {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::File(file) => file.read(buffer),
+            Self::Stream(stream) => stream.read(buffer),
+        }
+    }
+}
+
+impl Seek for Body {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        match self {
+            Self::File(file) => file.seek(position),
+            Self::Stream(_) => Err(io::ErrorKind::NotSeekable.into()),
+        }
+    }
 }
 
 impl Input {
@@ -70,19 +94,28 @@ impl Input {
             Self::Url(url) => {
                 let Download { url, content_types, body } = fetch.get(url)?;
                 let kind = Kind::for_path(url.path().as_ref());
-                return Ok(Page { body, content_types, url: Some(url.into()), kind });
+                return Ok(Page {
+                    body: Body::Stream(body),
+                    content_types,
+                    url: Some(url.into()),
+                    kind,
+                });
             }
         };
-        Ok(Page { body: self.open_local()?, content_types: Vec::new(), url: None, kind })
+        Ok(Page { body: self.open_body()?, content_types: Vec::new(), url: None, kind })
     }
 
     /// Opens a file or standard input. If that is where the output goes, it would never end.
     pub fn open_local(&self) -> Result<Box<dyn Read>> {
-        let (handle, body): (_, Box<dyn Read>) = match self {
-            Self::Stdin => (Handle::stdin(), Box::new(io::stdin().lock())),
+        Ok(Box::new(self.open_body()?))
+    }
+
+    fn open_body(&self) -> Result<Body> {
+        let (handle, body) = match self {
+            Self::Stdin => (Handle::stdin(), Body::Stream(Box::new(io::stdin().lock()))),
             Self::File(path) => {
                 let file = File::open(path)?;
-                (file.try_clone().and_then(Handle::from_file), Box::new(file))
+                (file.try_clone().and_then(Handle::from_file), Body::File(file))
             }
             Self::Url(_) => bail!("a URL is not read here: pipe the download in"),
         };

@@ -52,6 +52,13 @@ pub use sniff::{
     decode, detect, is_binary,
 };
 
+/// What `cargo xtask train` needs. It is no stable API.
+#[cfg(feature = "training")]
+#[doc(hidden)]
+pub mod training {
+    pub use crate::sniff::mixed::costs::{COSTS as MIXED_COSTS, Costs as MixedCosts};
+}
+
 /// The examples in the manual run as tests.
 #[cfg(doctest)]
 mod manual {

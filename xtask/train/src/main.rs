@@ -9,6 +9,7 @@ mod characters;
 mod corpus;
 mod counts;
 mod estimate;
+mod mixed;
 mod packages;
 mod pairs;
 #[allow(dead_code)]
@@ -39,6 +40,8 @@ enum Stage {
     Corpus,
     /// Count the language model's tables
     Model,
+    /// Fit the costs by which mixed documents are divided
+    Mixed(mixed::Args),
 }
 
 fn main() -> Result<()> {
@@ -48,6 +51,7 @@ fn main() -> Result<()> {
     match stage {
         Stage::Corpus => describe_corpus(&shell),
         Stage::Model => model(&shell),
+        Stage::Mixed(args) => mixed::run(&shell, &args),
     }
 }
 

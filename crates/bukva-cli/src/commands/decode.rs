@@ -28,7 +28,7 @@ pub fn run(args: &Args) -> Exit {
 
 fn decode(args: &Args, input: &Input, output: &mut TextOutput) -> anyhow::Result<()> {
     let (page, sniffer) = args.page.open(input)?;
-    let mut reader = sniffer.reader(page.body);
+    let mut reader = sniffer.seekable_reader(page.body);
     // Binary data is told from text before anything is given out.
     reader.fill_buf()?;
     let is_binary = reader.verdict().is_some_and(Verdict::is_binary);

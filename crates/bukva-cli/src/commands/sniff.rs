@@ -1,9 +1,9 @@
 //! `bukva sniff`
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 
 use anyhow::Context;
-use bukva::{Claim, Fate, MenuItem, Note, Sniffer, Source, Verdict};
+use bukva::{Claim, Fate, MenuItem, Note, Reader, Sniffer, Source, Verdict};
 use bukva_site::printable_json;
 use clap::builder::styling::{AnsiColor, Style};
 use serde::Serialize;
@@ -70,7 +70,10 @@ fn examine(args: &Args, input: &Input) -> anyhow::Result<Report> {
     let (mut page, sniffer) = args.page.open(input)?;
     let mut head = Vec::new();
     page.body.by_ref().take(HEAD).read_to_end(&mut head)?;
-    let mut verdict = read_to_verdict(&sniffer, head.chain(page.body))?;
+    let mut verdict = match page.body.rewind() {
+        Ok(()) => read_to_verdict(sniffer.seekable_reader(page.body))?,
+        Err(_) => read_to_verdict(sniffer.reader(head.chain(page.body)))?,
+    };
     let garbling = sniffer.garbling(&head);
     let garbled = garbling.is_some();
     verdict.notes.extend(garbling);
@@ -78,8 +81,7 @@ fn examine(args: &Args, input: &Input) -> anyhow::Result<Report> {
     Ok(Report { path: input.to_string(), verdict, garbled, claims: sniffer.claims(&head), menu })
 }
 
-fn read_to_verdict(sniffer: &Sniffer, source: impl Read) -> anyhow::Result<Verdict> {
-    let mut reader = sniffer.reader(source);
+fn read_to_verdict(mut reader: Reader<impl Read>) -> anyhow::Result<Verdict> {
     while let Some(piece) = reader.next_piece().transpose() {
         // A prohibited encoding is an error to the reader, but a verdict like any other here.
         if let Err(error) = piece {

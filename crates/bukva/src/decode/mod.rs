@@ -131,6 +131,15 @@ pub struct Decoder {
 }
 
 impl Decoder {
+    pub(crate) fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    /// How many bytes of an unfinished character it holds.
+    pub(crate) fn pending(&self) -> usize {
+        self.unfinished.len()
+    }
+
     /// Appends the text of `bytes`, keeping back a character that they end inside.
     pub fn push(&mut self, mut bytes: &[u8], text: &mut String) {
         let mut output = Output { text, malformed: self.malformed };

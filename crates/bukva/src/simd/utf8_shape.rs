@@ -97,7 +97,9 @@ fn measure(blocks: impl Blocks, bytes: &[u8], on_run: &mut impl FnMut(Run)) -> S
         let (lead, three, four) =
             (block.at_least(0xc0), block.at_least(0xe0), block.at_least(0xf0));
         let impossible = lead & !block.at_least(0xc2) | block.at_least(0xf5);
-        let expected = lead << 1 | three << 2 | four << 3 | owed;
+        // A lead byte after ASCII starts afresh, whatever the word before it owed.
+        let fresh = lead & !(high << 1 | last_was_high);
+        let expected = (lead << 1 | three << 2 | four << 3 | owed) & !fresh;
         let faults = expected ^ (high & !lead) | impossible;
         shape.high += high.count_ones() as usize;
         shape.faults += faults.count_ones() as usize;

@@ -1,6 +1,6 @@
 //! The second stage: the non-ASCII bytes confirm a declaration, refute it, or stand in for one.
 
-use super::mixed::{self, Census, Lean};
+use super::mixed;
 use super::opening::Declarations;
 use super::{Evidence, Note, Policy, Sniffer, Verdict, locale};
 use crate::detect::{self, Hints};
@@ -32,15 +32,15 @@ impl Window<'_> {
 /// The second stage's result.
 pub(super) struct Judgement {
     pub verdict: Verdict,
-    /// How many of the window's bytes, from its start, were seen to be in that encoding alone.
-    pub unmixed: usize,
+    /// Whether the window was seen to have no mix of UTF-8 and legacy bytes.
+    pub is_unmixed: bool,
 }
 
 impl Sniffer {
     /// `window` is `None` for a page that is all ASCII.
     pub(super) fn judge(&self, declarations: &Declarations, window: Option<&Window>) -> Judgement {
         let hints = self.hints(declarations);
-        let unmixed = |verdict| Judgement { verdict, unmixed: usize::MAX };
+        let unmixed = |verdict| Judgement { verdict, is_unmixed: true };
         let mut judgement = match (window, self.policy, declarations.claims.first()) {
             (Some(window), Policy::Recover, _) => {
                 self.recover(&declarations.claims, window, &hints)
@@ -78,32 +78,27 @@ impl Sniffer {
     }
 
     fn recover(&self, claims: &[Claim], window: &Window, hints: &Hints) -> Judgement {
-        let utf8_claim = claims.iter().position(|it| it.encoding == Some(Encoding::UTF_8));
-        let lean = match (utf8_claim, hints.claimed.first()) {
-            (Some(0), _) => Lean::For,
-            (_, None) => Lean::Neither,
-            (Some(_), Some(&declared)) => Lean::Disputed(declared),
-            (None, Some(&declared)) => Lean::Against(declared),
-        };
-        if utf8_claim.is_none() && mixed::is_cesu8(window) {
-            return Judgement { verdict: Verdict::refusal(Encoding::CESU_8), unmixed: usize::MAX };
-        }
-        if !mixed::is_plainly_utf8(window, lean) {
-            let census = Census::take(window);
-            if !census.finds_utf8(window, lean, hints) {
-                let mut verdict = choose_legacy(claims, window, hints);
-                let stands = claims.first().is_some_and(|it| it.source == verdict.source);
-                if !stands && let Some(bytes) = &census.without_utf8(window.bytes, verdict.encoding)
-                {
-                    verdict = choose_legacy(claims, &Window { bytes, ..*window }, hints);
+        let balance = mixed::weigh(window, claims, hints);
+        let mut verdict = if balance.is_utf8 {
+            self.choose_utf8(claims, window)
+        } else {
+            let verdict = choose_legacy(claims, window, hints);
+            let stands = claims.first().is_some_and(|claim| claim.source == verdict.source);
+            match &balance.without_utf8 {
+                Some(bytes) if !stands => {
+                    choose_legacy(claims, &Window { bytes, ..*window }, hints)
                 }
-                return Judgement { verdict, unmixed: census.unmixed };
+                _ => verdict,
             }
+        };
+        if verdict.source == Source::Detected {
+            verdict.confidence *= balance.confidence;
         }
-        Judgement { verdict: self.choose_utf8(claims, utf8_claim, window), unmixed: window.valid }
+        Judgement { verdict, is_unmixed: balance.is_unmixed }
     }
 
-    fn choose_utf8(&self, claims: &[Claim], utf8_claim: Option<usize>, window: &Window) -> Verdict {
+    fn choose_utf8(&self, claims: &[Claim], window: &Window) -> Verdict {
+        let utf8_claim = claims.iter().position(|claim| claim.encoding == Some(Encoding::UTF_8));
         let offset = window.first_non_ascii();
         let mut verdict = match utf8_claim {
             Some(index) => follow(&claims[index]),

@@ -1,7 +1,7 @@
 //! Chooses a document's encoding from all the evidence, and decodes it.
 //!
-//! The work has three stages, which one call and a stream both go through with the same windows:
-//! `opening` reads the declarations and signatures, `judge` weighs them against the first
+//! The work has three stages, which one call and a stream both go through:
+//! `opening` reads the declarations and signatures, `judge` weighs them against the
 //! non-ASCII bytes, and `transcoder` decodes block by block, mending mixed encodings.
 
 mod claims;
@@ -10,7 +10,7 @@ mod held;
 mod judge;
 mod locale;
 mod menu;
-mod mixed;
+pub(crate) mod mixed;
 mod note;
 mod opening;
 mod reader;

@@ -50,6 +50,14 @@ pub enum Note {
         /// How many there are.
         count: usize,
     },
+    /// Plain text has byte order marks at the start of later lines, as joined files do. They were
+    /// dropped.
+    InnerBom {
+        /// Where the first one is.
+        offset: usize,
+        /// How many there are.
+        count: usize,
+    },
     /// The bytes are not text.
     Binary,
 }
@@ -103,6 +111,15 @@ impl fmt::Display for Note {
             }
             Self::Mixed { encoding, offset, count } => {
                 write!(formatter, "{count} spans are in {encoding}, the first at byte {offset}")
+            }
+            Self::InnerBom { offset, count: 1 } => {
+                write!(formatter, "a byte order mark at byte {offset} is dropped")
+            }
+            Self::InnerBom { offset, count } => {
+                write!(
+                    formatter,
+                    "{count} byte order marks are dropped, the first at byte {offset}"
+                )
             }
             Self::Binary => formatter.write_str("the bytes are binary data, not text"),
         }

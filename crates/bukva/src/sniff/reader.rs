@@ -1,9 +1,10 @@
 //! A [`Stream`] behind `std::io`'s traits.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Read, Seek, SeekFrom};
 
 use super::stream::Occasion;
-use super::{Sniffer, Stream, Verdict};
+use super::transcoder::BLOCK;
+use super::{Sniffer, Stream, Verdict, mixed};
 
 /// Reads a page's bytes from another reader, and gives its text as UTF-8.
 ///
@@ -26,7 +27,11 @@ pub struct Reader<R> {
     occasion: Occasion,
     text: String,
     consumed: usize,
+    /// Gathers evidence from the rest of a source that can seek.
+    read_ahead: Option<ReadAhead<R>>,
 }
+
+type ReadAhead<R> = fn(&mut R) -> io::Result<Vec<u8>>;
 
 impl Sniffer {
     /// Wraps a source of bytes.
@@ -39,7 +44,14 @@ impl Sniffer {
             occasion: Occasion::Push,
             text: String::new(),
             consumed: 0,
+            read_ahead: None,
         }
+    }
+
+    /// Wraps a file, or another source that can seek. If the window has little legacy text, this
+    /// reads ahead for more before it decides, as one call would.
+    pub fn seekable_reader<R: Read + Seek>(&self, source: R) -> Reader<R> {
+        Reader { read_ahead: Some(later_lines), ..self.reader(source) }
     }
 }
 
@@ -69,6 +81,9 @@ impl<R: Read> BufRead for Reader<R> {
         {
             self.text.clear();
             self.consumed = 0;
+            if let Some(read_ahead) = self.read_ahead.take_if(|_| stream.lacks_evidence()) {
+                stream.later_lines = read_ahead(&mut self.source)?;
+            }
             if stream.step(self.occasion, &mut self.text) {
                 continue;
             }
@@ -97,6 +112,22 @@ impl<R: Read> Read for Reader<R> {
         self.consume(length);
         Ok(length)
     }
+}
+
+/// About a block of the next non-ASCII lines of `source`, which is left where it was.
+fn later_lines<R: Read + Seek>(source: &mut R) -> io::Result<Vec<u8>> {
+    // A pipe can be opened as a file, but cannot seek.
+    let Ok(position) = source.stream_position() else { return Ok(Vec::new()) };
+    let (mut lines, mut block) = (Vec::new(), Vec::with_capacity(BLOCK));
+    while lines.len() < BLOCK && source.take(BLOCK as u64).read_to_end(&mut block)? > 0 {
+        for line in mixed::non_ascii_lines(&block) {
+            lines.push(b'\n');
+            lines.extend_from_slice(&block[line]);
+        }
+        block.clear();
+    }
+    source.seek(SeekFrom::Start(position))?;
+    Ok(lines)
 }
 
 fn invalid_data(error: crate::Error) -> io::Error {

@@ -2,16 +2,17 @@
 
 use super::held::Held;
 use super::judge::Window;
-use super::mixed::is_delimiter;
+use super::mixed;
 use super::opening::{Declarations, Outcome};
-use super::transcoder::{BLOCK, Transcoder, block_length};
+use super::transcoder::{BLOCK, Transcoder};
 use super::{LEAD_IN, Policy, Sniffer, Verdict};
-use crate::{Error, simd};
+use crate::{Encoding, Error, Source, simd};
 
 /// Decodes a page that comes in chunks, in bounded memory.
 ///
-/// The text and the verdict are those of [`Sniffer::decode`], wherever the chunks end. To that end
-/// it holds back up to a [window](Sniffer::window) until the encoding is known.
+/// It holds back up to a [window](Sniffer::window) until the encoding is known. Within that, the
+/// text and the verdict are those of [`Sniffer::decode`], wherever the chunks end. Later text
+/// that refutes the verdict is read in its own encoding, with a note.
 ///
 /// ```
 /// let mut stream = bukva::Sniffer::new().stream();
@@ -28,6 +29,8 @@ pub struct Stream {
     declarations: Declarations,
     stage: Stage,
     pub(super) held: Held,
+    /// Lines from beyond the window, if the source could be read ahead.
+    pub(super) later_lines: Vec<u8>,
 }
 
 enum Stage {
@@ -53,7 +56,22 @@ impl Sniffer {
     /// Starts to decode a page that comes in chunks.
     pub fn stream(&self) -> Stream {
         let declarations = Declarations::default();
-        Stream { sniffer: self.clone(), declarations, stage: Stage::Opening, held: Held::default() }
+        Stream {
+            sniffer: self.clone(),
+            declarations,
+            stage: Stage::Opening,
+            held: Held::default(),
+            later_lines: Vec::new(),
+        }
+    }
+
+    /// Resumes decoding in the middle of a document whose main encoding is known. Spans in other
+    /// encodings are still mended, and a byte order mark at the start is text.
+    pub fn stream_in(&self, encoding: Encoding) -> Stream {
+        let mut stream = self.stream();
+        let is_mending = stream.is_mending() && self.forced.is_none() && encoding.is_ascii_based();
+        stream.settle(Verdict::new(encoding, Source::Override), is_mending, usize::MAX);
+        stream
     }
 }
 
@@ -93,6 +111,14 @@ impl Stream {
         match &self.stage {
             Stage::Decoding { transcoder, .. } => Some(transcoder.verdict()),
             _ => None,
+        }
+    }
+
+    /// How many of the bytes that were pushed have not had their text appended yet.
+    pub fn pending(&self) -> usize {
+        match &self.stage {
+            Stage::Decoding { transcoder, .. } => self.held.len() + transcoder.pending(),
+            _ => self.held.len(),
         }
     }
 
@@ -140,10 +166,17 @@ impl Stream {
     fn open(&mut self, occasion: Occasion) -> bool {
         let early = || Some(&*self.held).filter(|head| self.sniffer.opens_at_once(head));
         let Some(head) = self.window(occasion).or_else(early) else { return false };
+        if let Some((mut transcoder, declarations, bom_length)) = self.sniffer.open_joined(head) {
+            transcoder.evidence_end = head.len();
+            self.held.release(bom_length);
+            self.declarations = declarations;
+            self.stage = Stage::Decoding { transcoder: Box::new(transcoder), is_mending: true };
+            return true;
+        }
         let opening = self.sniffer.open(head);
         self.held.release(opening.bom_length);
         match opening.outcome {
-            Outcome::Settled(verdict) => self.settle(verdict, false),
+            Outcome::Settled(verdict) => self.settle(verdict, false, 0),
             Outcome::Open(declarations) => {
                 (self.declarations, self.stage) = (declarations, Stage::Judging)
             }
@@ -154,6 +187,11 @@ impl Stream {
     /// Appends ASCII that cannot be the lead-in to the first other byte. False if there is none.
     fn pass_ascii(&mut self, occasion: Occasion, text: &mut String) -> bool {
         let (ascii, _) = simd::split_ascii(&self.held[..self.held.len().min(BLOCK)]);
+        if self.is_mending() && self.sniffer.is_plain_text() && mixed::has_join(ascii.as_bytes()) {
+            // UTF-16 starts after a window of ASCII.
+            self.settle(self.sniffer.judge_first_part(&self.declarations, None), true, 0);
+            return true;
+        }
         let is_last = occasion != Occasion::Push && ascii.len() == self.held.len();
         let passed = &ascii[..ascii.len().saturating_sub(if is_last { 0 } else { LEAD_IN })];
         text.push_str(passed);
@@ -162,17 +200,48 @@ impl Stream {
         length > 0
     }
 
+    /// Whether the window is about to be judged, and has so little legacy text that more would help.
+    pub(super) fn lacks_evidence(&self) -> bool {
+        let is_due = matches!(self.stage, Stage::Judging)
+            && self.held.iter().take(LEAD_IN + 1).any(|byte| !byte.is_ascii());
+        let Some(window) = self.window(Occasion::Push).filter(|_| is_due) else { return false };
+        let mut length = 0;
+        simd::valid_utf8_prefix(window).len() + 3 < window.len()
+            && mixed::non_ascii_lines(window).all(|line| {
+                length += line.len();
+                length < BLOCK
+            })
+    }
+
     fn judge(&mut self, occasion: Occasion) -> bool {
-        let Some(bytes) = self.window(occasion).filter(|it| !it.is_empty()) else { return false };
+        let Some(window) = self.window(occasion).filter(|window| !window.is_empty()) else {
+            return false;
+        };
+        let length = window.len();
+        let all;
+        let bytes = if self.later_lines.is_empty() {
+            window
+        } else {
+            all = [&self.held[..], &self.later_lines].concat();
+            &all
+        };
         let valid = simd::valid_utf8_prefix(bytes).len();
         let window = Window { bytes, offset: self.held.offset(), valid };
         let verdict = self.sniffer.judge(&self.declarations, Some(&window)).verdict;
-        self.settle(verdict, self.sniffer.policy == Policy::Recover);
+        self.settle(verdict, self.is_mending(), length);
         true
     }
 
-    fn settle(&mut self, verdict: Verdict, is_mending: bool) {
-        let transcoder = Box::new(Transcoder::new(verdict, self.held.offset()));
+    fn is_mending(&self) -> bool {
+        self.sniffer.policy == Policy::Recover
+    }
+
+    /// Starts to decode, on the evidence of the first `judged` bytes that are held.
+    fn settle(&mut self, verdict: Verdict, is_mending: bool, judged: usize) {
+        let offset = self.held.offset();
+        let mut transcoder =
+            Box::new(Transcoder::new(verdict, offset, self.sniffer.is_plain_text()));
+        transcoder.evidence_end = offset + judged;
         self.stage = Stage::Decoding { transcoder, is_mending };
     }
 
@@ -180,18 +249,16 @@ impl Stream {
         let Stage::Decoding { transcoder, is_mending } = &mut self.stage else { return false };
         let length = match occasion {
             _ if !*is_mending => self.held.len().min(BLOCK),
-            _ if self.held.len() >= BLOCK => block_length(&self.held),
+            _ if self.held.len() >= BLOCK => transcoder.block_length(&self.held),
             Occasion::Push => 0,
-            Occasion::Flush => {
-                self.held.iter().rposition(|&byte| is_delimiter(byte)).map_or(0, |at| at + 1)
-            }
+            Occasion::Flush => transcoder.flush_length(&self.held),
             Occasion::End => self.held.len(),
         };
         let block = &self.held[..length];
         if block.is_empty() {
             return false;
         } else if *is_mending {
-            transcoder.inspect(block, 0, &self.sniffer.hints(&self.declarations));
+            transcoder.inspect(block, &self.sniffer.hints(&self.declarations));
             transcoder.mend(block, text);
         } else {
             transcoder.push(block, text);

@@ -2,20 +2,20 @@
 
 use std::borrow::Cow;
 
-use super::judge::{Judgement, Window};
-use super::mixed::{self, Census, Lean};
+use super::judge::Window;
+use super::mixed::{self, shift};
 use super::opening::{Declarations, Opening, Outcome, Shortcut};
 use super::signature::{self, Signature};
-use super::transcoder::{Transcoder, block_length};
-use super::{Document, LEAD_IN, Sniffer, Span, Verdict};
+use super::transcoder::{Transcoder, append};
+use super::{Document, LEAD_IN, Policy, Sniffer, Span, Verdict};
 use crate::code_points::CodePoints;
 use crate::detect::{self, Hints};
-use crate::{Candidate, Encoding, Error, declaration, simd};
+use crate::{Candidate, Encoding, Error, Source, declaration, simd};
 
 enum Goal<'a> {
     Verdict,
     Text,
-    /// The text on the evidence of all the bytes, and the spans that are in other encodings.
+    /// The text, and its spans if it is mixed.
     Spans(&'a mut Vec<Span>),
 }
 
@@ -58,26 +58,19 @@ impl Sniffer {
         self.read(bytes, Goal::Verdict, |_, verdict| verdict)
     }
 
-    /// Decodes a page on the evidence of all its bytes, however many, and maps their encodings.
+    /// Decodes a page, and maps its bytes' encodings.
     ///
-    /// The spans are in order, and cover all but the byte order mark. Each decodes on its own.
+    /// The spans are in order, and cover all but byte order marks. Each decodes on its own.
     ///
     /// # Errors
     /// As for [`Self::decode`].
     pub fn survey<'a>(&self, bytes: &'a [u8]) -> Result<(Document<'a>, Vec<Span>), Error> {
-        let mut foreign = Vec::new();
-        let document = self.document(bytes, Goal::Spans(&mut foreign))?;
-        let encoding = document.verdict.encoding;
-        let mut done = self.open(self.head(bytes)).bom_length;
         let mut spans = Vec::new();
-        for span in foreign {
-            spans.push(Span {
-                range: std::mem::replace(&mut done, span.range.end)..span.range.start,
-                encoding,
-            });
-            spans.push(span);
+        let document = self.document(bytes, Goal::Spans(&mut spans))?;
+        if spans.is_empty() {
+            let range = self.open(self.head(bytes)).bom_length..bytes.len();
+            spans.push(Span { range, encoding: document.verdict.encoding });
         }
-        spans.push(Span { range: done..bytes.len(), encoding });
         spans.retain(|span| !span.range.is_empty());
         Ok((document, spans))
     }
@@ -112,6 +105,11 @@ impl Sniffer {
         goal: Goal,
         finish: impl FnOnce(Body<'a>, Verdict) -> T,
     ) -> T {
+        if let Some((transcoder, declarations, start)) = self.open_joined(bytes) {
+            let (body, verdict) =
+                mend(bytes, start, start, transcoder, &self.hints(&declarations), goal);
+            return finish(body, verdict);
+        }
         // Most pages are UTF-8, and on the rest this stops at the first non-ASCII byte.
         let valid = simd::valid_utf8_prefix(bytes);
         let text = || Body::Text(valid.strip_prefix('\u{feff}').unwrap_or(valid).into());
@@ -121,8 +119,13 @@ impl Sniffer {
                 finish(text(), Verdict::new(Encoding::UTF_8, source))
             }
             Some(Shortcut::Undeclared) => {
-                let window = window(bytes, 0, valid.len(), self.window_length());
-                finish(text(), self.judge(&Declarations::default(), window.as_ref()).verdict)
+                let window = window(bytes, 0, valid.len());
+                let verdict = self.judge(&Declarations::default(), window.as_ref()).verdict;
+                if window.is_none() || verdict.encoding == Encoding::UTF_8 {
+                    return finish(text(), verdict);
+                }
+                let (body, verdict) = self.read_in_stages(bytes, valid, goal);
+                finish(body, verdict)
             }
             None => {
                 let (body, verdict) = self.read_in_stages(bytes, valid, goal);
@@ -149,44 +152,87 @@ impl Sniffer {
             Outcome::Settled(verdict) => return in_one_encoding(verdict),
             Outcome::Open(declarations) => declarations,
         };
-        let reach = if let Goal::Spans(_) = goal { usize::MAX } else { self.window_length() };
-        let Some(window) = window(bytes, bom_length, valid.len(), reach) else {
+        let Some(window) = window(bytes, bom_length, valid.len()) else {
             let verdict = self.judge(&declarations, None).verdict;
             return (Body::Text(as_utf8.unwrap_or_default().into()), verdict);
         };
         let judgement = self.judge(&declarations, Some(&window));
         let is_all_utf8 = judgement.verdict.encoding == Encoding::UTF_8 && as_utf8.is_some();
-        if is_all_utf8 || judgement.unmixed >= bytes.len() - window.offset {
+        if is_all_utf8 || self.policy == Policy::Browser {
             return in_one_encoding(judgement.verdict);
         }
-        mend(bytes, bom_length, window.offset, judgement, &self.hints(&declarations), goal)
+        let mut transcoder =
+            Transcoder::new(judgement.verdict, window.offset, self.is_plain_text());
+        transcoder.is_unmixed = judgement.is_unmixed;
+        mend(bytes, bom_length, window.offset, transcoder, &self.hints(&declarations), goal)
+    }
+
+    pub(super) fn is_plain_text(&self) -> bool {
+        self.document_kind().is_plain_text()
+    }
+
+    /// Opens plain text that may be several files joined. Its first part alone gives the verdict.
+    ///
+    /// Also returns the length of its byte order mark.
+    #[inline]
+    pub(super) fn open_joined(&self, bytes: &[u8]) -> Option<(Transcoder, Declarations, usize)> {
+        let recovers = self.policy == Policy::Recover && self.forced.is_none();
+        if !(self.is_plain_text() && recovers && mixed::has_join(bytes)) {
+            return None;
+        }
+        let first = mixed::first_part(bytes);
+        let Opening { bom_length, outcome } = self.open(self.head(first));
+        let (verdict, declarations) = match outcome {
+            Outcome::Settled(verdict) if verdict.encoding != Encoding::UTF_16LE => return None,
+            Outcome::Settled(verdict) => (verdict, Declarations::default()),
+            Outcome::Open(declarations) => {
+                let window = window(first, bom_length, simd::valid_utf8_prefix(first).len());
+                (self.judge_first_part(&declarations, window.as_ref()), declarations)
+            }
+        };
+        Some((Transcoder::new(verdict, bom_length, true), declarations, bom_length))
+    }
+
+    /// A first part in ASCII says nothing of the later ones, so it is taken for UTF-8.
+    pub(super) fn judge_first_part(
+        &self,
+        declarations: &Declarations,
+        window: Option<&Window>,
+    ) -> Verdict {
+        let verdict = self.judge(declarations, window).verdict;
+        match (window, verdict.source) {
+            (None, Source::Default) => Verdict { encoding: Encoding::UTF_8, ..verdict },
+            _ => verdict,
+        }
     }
 }
 
-/// Reads a page that may be mixed from `offset` on, where the judgement's window starts.
+/// Reads a page that may be mixed from `offset` on, where `transcoder` starts.
+#[inline(never)]
 fn mend<'a>(
     bytes: &'a [u8],
     bom_length: usize,
     mut offset: usize,
-    Judgement { verdict, mut unmixed }: Judgement,
+    mut transcoder: Transcoder,
     hints: &Hints,
     mut goal: Goal,
 ) -> (Body<'a>, Verdict) {
-    let mut transcoder = Transcoder::new(verdict, offset);
-    // Most pages turn out not to be mixed, so decoding waits for the first foreign span.
+    let encoding = transcoder.verdict().encoding;
+    // Most pages turn out not to be mixed, so decoding waits for the first other span.
     let mut text = None;
     while offset < bytes.len() {
-        let block = &bytes[offset..][..block_length(&bytes[offset..])];
-        transcoder.inspect(block, unmixed, hints);
-        if let Goal::Spans(spans) = &mut goal {
-            spans.extend(
-                transcoder.foreign().iter().map(|it| Span {
-                    range: offset + it.range.start..offset + it.range.end,
-                    ..*it
-                }),
-            );
+        let block = &bytes[offset..][..transcoder.block_length(&bytes[offset..])];
+        let spans = transcoder.inspect(block, hints);
+        let is_mixed = spans != [Span { range: 0..block.len(), encoding }];
+        if let Goal::Spans(all) = &mut goal {
+            if all.is_empty() {
+                all.push(Span { range: bom_length..offset, encoding });
+            }
+            for span in spans {
+                append(all, Span { range: shift(span.range.clone(), offset), ..*span });
+            }
         }
-        if text.is_none() && !transcoder.foreign().is_empty() && !matches!(goal, Goal::Verdict) {
+        if is_mixed && text.is_none() && !matches!(goal, Goal::Verdict) {
             let text = text.insert(simd::new_text(simd::room_for(bytes.len())));
             transcoder.push(&bytes[bom_length..offset], text);
         }
@@ -194,22 +240,18 @@ fn mend<'a>(
             transcoder.mend(block, text);
         }
         offset += block.len();
-        unmixed = unmixed.saturating_sub(block.len());
     }
     let verdict = transcoder.finish(text.as_mut().unwrap_or(&mut String::new()));
     (text.map_or(Body::Bytes(&bytes[bom_length..]), |text| Body::Text(text.into())), verdict)
 }
 
 /// The evidence in `bytes[start..]`, unless that is all ASCII. `valid` bytes are valid UTF-8.
-fn window(bytes: &[u8], start: usize, valid: usize, length: usize) -> Option<Window<'_>> {
+fn window(bytes: &[u8], start: usize, valid: usize) -> Option<Window<'_>> {
     let first = start + simd::ascii_prefix(&bytes[start..]);
     bytes.get(first)?;
     let offset = first.saturating_sub(LEAD_IN).max(start);
-    let bytes = &bytes[offset..bytes.len().min(offset.saturating_add(length))];
-    let valid = match valid.checked_sub(offset) {
-        Some(valid) if valid <= bytes.len() => valid,
-        _ => simd::valid_utf8_prefix(bytes).len(),
-    };
+    let bytes = &bytes[offset..];
+    let valid = valid.checked_sub(offset).unwrap_or_else(|| simd::valid_utf8_prefix(bytes).len());
     Some(Window { bytes, offset, valid })
 }
 
@@ -221,19 +263,19 @@ pub(super) fn candidates(sniffer: &Sniffer, bytes: &[u8], hints: &Hints) -> Vec<
         (Some(Signature::Binary), None) => return Vec::new(),
         (None, None) => {}
     }
-    match window(bytes, 0, simd::valid_utf8_prefix(bytes).len(), sniffer.window_length()) {
-        None => only(Encoding::UTF_8),
-        Some(window) if window.is_utf8() => only(Encoding::UTF_8),
-        Some(window) if mixed::is_cesu8(&window) => only(Encoding::CESU_8),
-        Some(window) => {
-            let census = Census::take(&window);
-            if census.finds_utf8(&window, Lean::Neither, hints) {
-                return only(Encoding::UTF_8);
-            }
-            let ranking = detect::rank(window.bytes, hints);
-            census
-                .without_utf8(window.bytes, ranking[0].encoding)
-                .map_or(ranking, |it| detect::rank(&it, hints))
-        }
+    let Some(window) = window(bytes, 0, simd::valid_utf8_prefix(bytes).len()) else {
+        return only(Encoding::UTF_8);
+    };
+    let balance = mixed::weigh(&window, &[], hints);
+    let utf8_share = if balance.is_utf8 { balance.confidence } else { 1.0 - balance.confidence };
+    let mut ranking = Vec::new();
+    if utf8_share < 1.0 {
+        ranking = detect::rank(balance.without_utf8.as_deref().unwrap_or(window.bytes), hints);
+        ranking.iter_mut().for_each(|candidate| candidate.confidence *= 1.0 - utf8_share);
     }
+    if utf8_share > 0.0 {
+        let utf8 = Candidate { encoding: Encoding::UTF_8, language: None, confidence: utf8_share };
+        ranking.insert(usize::from(!balance.is_utf8), utf8);
+    }
+    ranking
 }

@@ -1,22 +1,38 @@
 //! Pages that are in more than one encoding, or are cut.
 
-use bukva::{Encoding, Note, Sniffer};
+use std::io::{Cursor, Read};
+
+use bukva::{Encoding, Kind, Note, Policy, Reader, Sniffer, Source};
 
 use crate::{CHINESE, FRENCH, JAPANESE, RUSSIAN, encode, served_as};
 
 const UTF_8: Encoding = Encoding::UTF_8;
+const UTF_16: Encoding = Encoding::UTF_16LE;
+const CYRILLIC: Encoding = Encoding::WINDOWS_1251;
+const LIBRARY: &str = "Читальный зал открыт до восьми часов вечера, кроме воскресенья.\n";
 
+fn plain_text() -> Sniffer {
+    Sniffer::new().kind(Kind::Text)
+}
+
+fn read_all(mut reader: Reader<impl Read>) -> (String, bukva::Verdict) {
+    let mut text = String::new();
+    reader.read_to_string(&mut text).unwrap();
+    (text, reader.verdict().unwrap().clone())
+}
+
+/// One call, its spans and a stream all give the text of `parts`, less byte order marks.
 #[track_caller]
 fn assert_mends(sniffer: &Sniffer, parts: &[(&str, Encoding)]) -> bukva::Verdict {
     let bytes: Vec<u8> =
         parts.iter().flat_map(|&(text, encoding)| encode(text, encoding)).collect();
     let (document, spans) = sniffer.survey(&bytes).unwrap();
-    assert_eq!(document.text, parts.iter().map(|it| it.0).collect::<String>());
-    assert_eq!(
-        document.text,
-        spans.iter().map(|it| it.encoding.decode(&bytes[it.range.clone()])).collect::<String>()
-    );
+    let expected: String = parts.iter().map(|(text, _)| text.replace('\u{feff}', "")).collect();
+    assert_eq!(document.text, expected);
+    let decode = |span: &bukva::Span| span.encoding.decode(&bytes[span.range.clone()]);
+    assert_eq!(spans.iter().map(decode).collect::<String>(), expected);
     assert_eq!(document, sniffer.decode(&bytes).unwrap());
+    assert_eq!(read_all(sniffer.reader(&bytes[..])), (expected, document.verdict.clone()));
     document.verdict
 }
 
@@ -120,4 +136,162 @@ fn a_character_cut_in_half_is_one_replacement() {
             assert_eq!((document.verdict.encoding, document.verdict.malformed), (UTF_8, 1));
         }
     }
+}
+
+#[test]
+fn a_cut_character_never_overrules_a_byte_order_mark() {
+    for stub in [&b"\xe3\x81"[..], b"\xec\x95", b"\xd0", b"\xf0\x9f\x98", b"\xe4\xb8"] {
+        for ending in ["", " end", "end"] {
+            let bytes = [b"\xef\xbb\xbfrow 7 ", stub, ending.as_bytes()].concat();
+            let document = plain_text().decode(&bytes).unwrap();
+            assert_eq!((document.verdict.encoding, document.verdict.source), (UTF_8, Source::Bom));
+            if stub.len() > 1 {
+                assert_eq!(document.text, format!("row 7 \u{fffd}{ending}"));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_cut_excerpt_in_a_legacy_page_is_utf8_to_its_end() {
+    let start = encode(&format!("<p>{RUSSIAN}<p>{RUSSIAN}<p>"), CYRILLIC);
+    let bytes = [&start, "Подробности читайте в новост".as_bytes(), b"\xd1..."].concat();
+    assert!(bukva::decode(&bytes).unwrap().text.ends_with("читайте в новост\u{fffd}..."));
+}
+
+#[test]
+fn chinese_that_is_valid_utf8_stays_chinese() {
+    for text in ["没什么", "喂！喂！", "姓名,性别\n王芳,女\n", &format!("喂? 喂?\n{CHINESE}")]
+    {
+        assert_eq!(assert_mends(&plain_text(), &[(text, Encoding::GBK)]).notes, []);
+    }
+    let column = format!("编号,性别\n{}", "7,女\n".repeat(500));
+    assert_eq!(assert_mends(&plain_text(), &[(&column, Encoding::GBK)]).notes, []);
+}
+
+#[test]
+fn a_close_call_with_utf8_is_not_sure() {
+    let ranking = bukva::detect(&encode("喂", Encoding::GBK));
+    assert!(ranking[0].confidence < 0.999, "{ranking:?}");
+    assert!(ranking[..2].iter().any(|candidate| candidate.encoding == UTF_8), "{ranking:?}");
+    assert!(plain_text().sniff(&encode("喂", Encoding::GBK)).confidence < 0.999);
+    for field in ["Łódź", "東京", "да", "5 µm", "é"] {
+        assert_eq!(assert_mends(&plain_text(), &[(field, UTF_8)]).encoding, UTF_8);
+    }
+}
+
+#[test]
+fn a_surrogate_pair_is_joined_with_a_note() {
+    for start in ["smile ", FRENCH, JAPANESE] {
+        for sniffer in [Sniffer::new(), served_as("utf-8"), plain_text()] {
+            let bytes = [start.as_bytes(), b"\xed\xa0\xbd\xed\xb8\x80"].concat();
+            let bukva::Document { text, verdict } = sniffer.decode(&bytes).unwrap();
+            assert_eq!(text, format!("{start}😀"));
+            let note = Note::Mixed { encoding: Encoding::CESU_8, offset: start.len(), count: 1 };
+            assert_eq!((verdict.encoding, verdict.notes.last()), (UTF_8, Some(&note)));
+        }
+    }
+    let browser = served_as("utf-8").policy(Policy::Browser);
+    assert_eq!(browser.decode(b"\xed\xa0\xbd\xed\xb8\x80").unwrap().text, "\u{fffd}".repeat(6));
+}
+
+#[test]
+fn two_legacy_encodings_are_each_read_in_their_own() {
+    let (walk, shop) = (format!("{RUSSIAN}\n").repeat(3), format!("{JAPANESE}\n").repeat(3));
+    let library = LIBRARY.repeat(2);
+    for parts in [
+        &[(&*walk, Encoding::KOI8_R), (&library, CYRILLIC)][..],
+        &[(&walk, CYRILLIC), (&library, Encoding::IBM866), (&walk, CYRILLIC)],
+        &[
+            (&shop, Encoding::EUC_JP),
+            ("来週の会議は火曜日の午後に変更されました。\n", Encoding::SHIFT_JIS),
+        ],
+        &[
+            (&walk.repeat(500), CYRILLIC),
+            (&library.repeat(1500), Encoding::KOI8_R),
+            (&walk, CYRILLIC),
+        ],
+    ] {
+        let verdict = assert_mends(&plain_text(), parts);
+        assert!(matches!(verdict.notes[..], [Note::Mixed { .. }, ..]), "{verdict:?}");
+    }
+}
+
+#[test]
+fn utf16_is_found_among_narrow_lines() {
+    let (log, wide) = ("backup started\r\n", "上午 3 files copied\r\nГотово\r\n");
+    let (long_log, long_wide) = (log.repeat(5000), wide.repeat(3000));
+    for parts in [
+        &[(log, UTF_8), (wide, UTF_16)][..],
+        &[("odd length\n", UTF_8), ("\u{feff}", UTF_16), (wide, UTF_16)],
+        &[("target\nno newline", UTF_8), ("notes.txt\r\n", UTF_16)],
+        &[(LIBRARY, CYRILLIC), (wide, UTF_16), (LIBRARY, CYRILLIC)],
+        &[("\u{feff}", UTF_16), (wide, UTF_16), (FRENCH, UTF_8)],
+        &[("\u{feff}", UTF_16), (wide, UTF_16), (log, UTF_8), ("\u{feff}", UTF_16), (wide, UTF_16)],
+        &[(&long_log, UTF_8), ("x\n\n", UTF_8), (&long_wide, UTF_16), (&long_log, UTF_8)],
+    ] {
+        assert_mends(&plain_text(), parts);
+    }
+}
+
+#[test]
+fn text_in_one_encoding_has_no_joins() {
+    let lines = "《上海》一月\nਪੰਜਾਬੀ\n\nગુજરાતી一\nlast line\n上".repeat(2000);
+    for encoding in [UTF_16, Encoding::UTF_16BE] {
+        assert_eq!(
+            assert_mends(&plain_text(), &[("\u{feff}", encoding), (&lines, encoding)]).notes,
+            []
+        );
+        let verdict = assert_mends(&plain_text(), &[("name,city\r\nAnn,Oslo\r\n", encoding)]);
+        assert_eq!((verdict.encoding, verdict.notes), (encoding, vec![]));
+    }
+    let records = "The first commit's message ends its line.\n\0So does the second one's.\n\0";
+    assert_eq!(assert_mends(&plain_text(), &[(records, UTF_8)]).notes, []);
+}
+
+#[test]
+fn plain_text_loses_the_marks_of_joined_files_and_markup_has_no_joins() {
+    let verdict = assert_mends(&plain_text(), &[("\u{feff}id\n1\n\u{feff}id\n2\n\u{feff}", UTF_8)]);
+    assert_eq!(verdict.notes, [Note::InnerBom { offset: 8, count: 2 }]);
+    assert_mends(&plain_text(), &[(LIBRARY, CYRILLIC), ("\u{feff}Да\n", UTF_8)]);
+    for page in ["<p>One line\n\u{feff}<p>Another", "<p>Comment:\n<\0b\0>\0x\0\r\0\n\0"] {
+        let page = format!("{}{page}", "<p>Some text first.\n".repeat(60));
+        assert_eq!(served_as("utf-8").decode(page.as_bytes()).unwrap().text, page);
+    }
+}
+
+#[test]
+fn late_evidence_counts() {
+    let text = format!("№;name\n{}{}", "1;plain ASCII row\n".repeat(280_000), LIBRARY.repeat(3));
+    let bytes = encode(&text, CYRILLIC);
+    for sniffer in [plain_text(), Sniffer::new()] {
+        let document = sniffer.decode(&bytes).unwrap();
+        assert!(document.text == text && document.verdict.notes.is_empty());
+        let (read, verdict) = read_all(sniffer.seekable_reader(Cursor::new(&bytes)));
+        assert!(read == text && verdict.encoding == CYRILLIC);
+
+        // A stream has given out the sign before it sees the words.
+        let (read, verdict) = read_all(sniffer.reader(&bytes[..]));
+        assert!(read.ends_with(&LIBRARY.repeat(3)));
+        let is_noted = matches!(verdict.notes[..], [Note::Mixed { encoding: CYRILLIC, .. }]);
+        assert!(is_noted || verdict.encoding == CYRILLIC, "{verdict:?}");
+    }
+}
+
+#[test]
+fn utf16_is_found_past_the_window() {
+    let parts = [(&*"a plain line of the log\n".repeat(200_000), UTF_8), ("Готово\r\n", UTF_16)];
+    let bytes: Vec<u8> =
+        parts.iter().flat_map(|&(text, encoding)| encode(text, encoding)).collect();
+    assert!(plain_text().decode(&bytes).unwrap().text.ends_with("log\nГотово\r\n"));
+    assert!(read_all(plain_text().reader(&bytes[..])).0.ends_with("log\nГотово\r\n"));
+}
+
+#[test]
+fn a_stream_resumes_in_a_known_encoding_and_counts_what_it_holds() {
+    let (mut stream, mut text) = (plain_text().stream_in(UTF_8), String::new());
+    stream.push(b"\xa9 2004 caf\xc3\xa9\nna\xc3", &mut text).unwrap();
+    assert_eq!(stream.pending(), 16);
+    stream.flush(&mut text).unwrap();
+    assert_eq!((&*text, stream.pending()), ("© 2004 café\n", 3));
 }

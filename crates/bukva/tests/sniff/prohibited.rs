@@ -47,12 +47,11 @@ fn hidden_markup_needs_an_override() {
 
 #[test]
 fn the_error_names_the_encoding() {
-    let others: [(Encoding, &[u8]); 7] = [
+    let others: [(Encoding, &[u8]); 6] = [
         (Encoding::UTF_32LE, b"\xff\xfe\0\0a\0\0\0"),
         (Encoding::ISO_2022_KR, b"\x1b$)C\x0e>H3gGO<<?d\x0f"),
         (Encoding::ISO_2022_CN, b"\x1b$)A\x0eVPND\x0f"),
         (Encoding::HZ, b"~{NRCG=qLlOBNgTZM<Ji9]LVB[AKUb8vNJLb~}"),
-        (Encoding::CESU_8, b"smile \xed\xa0\xbd\xed\xb8\x80"),
         (Encoding::SCSU, b"\x0e\xfe\xffabc"),
         (Encoding::BOCU_1, b"\xfb\xee\x28\x24\x1e"),
     ];

@@ -1,75 +1,63 @@
-//! Tells UTF-8 from legacy bytes: in a whole page, and span by span where a page has both.
+//! Divides a document into spans that are each in one encoding.
+//!
+//! The model prices each reading of a word or a line, a change of encoding has a fitted cost, and
+//! the cheapest [`path`] wins. That runs from coarse to fine: [`joins`] finds UTF-16 in narrow text,
+//! [`lines`] finds a second legacy encoding, and [`words`] tells UTF-8 from legacy bytes. Before
+//! all that, [`balance`] says whether the document as a whole is UTF-8.
 
-mod census;
-mod cut;
-mod islands;
+mod balance;
+pub(crate) mod costs;
+mod fitted;
+mod joins;
+mod lines;
+mod path;
 mod stray_encoding;
-mod strays;
+mod word;
+mod words;
 
 use std::ops::Range;
 
-pub(super) use census::{Census, Lean, is_cesu8, is_plainly_utf8};
-pub(super) use islands::utf8_islands;
-pub(super) use stray_encoding::StrayEncoding;
-pub(super) use strays::legacy_strays;
+pub(super) use balance::weigh;
+pub(super) use joins::{Joins, first_part, has_join};
+pub(super) use lines::Lines;
+pub(super) use words::Words;
 
 pub(super) use crate::detect::is_delimiter;
-use crate::{Encoding, model, simd};
+use crate::simd;
 
 /// Whether this byte ends a line or a piece of markup, which is where an included file would end.
 pub(super) fn is_break(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r' | b'<' | b'>')
 }
 
-/// The stretch around `inner` that has no `is_edge` byte.
-fn widen(bytes: &[u8], inner: Range<usize>, is_edge: impl Fn(u8) -> bool) -> Range<usize> {
-    let before = bytes[..inner.start].iter().rev().take_while(|&&byte| !is_edge(byte)).count();
-    let after = bytes[inner.end..].iter().take_while(|&&byte| !is_edge(byte)).count();
-    inner.start - before..inner.end + after
+/// The stretch around `at` that has no `is_edge` byte.
+fn widen(bytes: &[u8], at: usize, is_edge: impl Fn(u8) -> bool) -> Range<usize> {
+    let before = bytes[..at].iter().rev().take_while(|&&byte| !is_edge(byte)).count();
+    let after = bytes[at..].iter().take_while(|&&byte| !is_edge(byte)).count();
+    at - before..at + after
 }
 
-/// The word that holds the first byte after the prefix that `skip` measures, then the next, and so on.
-fn words_after(bytes: &[u8], skip: impl Fn(&[u8]) -> usize) -> impl Iterator<Item = Range<usize>> {
+/// The stretches between `is_edge` bytes that have a non-ASCII byte.
+fn non_ascii(bytes: &[u8], is_edge: impl Fn(u8) -> bool) -> impl Iterator<Item = Range<usize>> {
     let mut done = 0;
     std::iter::from_fn(move || {
-        let at = done + skip(&bytes[done..]);
-        let word = (at < bytes.len()).then(|| widen(bytes, at..at, is_delimiter))?;
-        done = word.end;
-        Some(word)
+        let at = done + simd::ascii_prefix(&bytes[done..]);
+        let stretch = (at < bytes.len()).then(|| widen(bytes, at, &is_edge))?;
+        done = stretch.end;
+        Some(stretch)
     })
 }
 
-/// The stretches between delimiters that have a non-ASCII byte.
+/// The words that have a non-ASCII byte.
 pub(super) fn non_ascii_words(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    words_after(bytes, simd::ascii_prefix)
+    non_ascii(bytes, is_delimiter)
 }
 
-/// How the non-ASCII bytes of a word divide.
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    valid: usize,
-    invalid: usize,
+/// The same for lines, and for the text between tags.
+pub(super) fn non_ascii_lines(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    non_ascii(bytes, is_break)
 }
 
-impl Tally {
-    fn of(word: &[u8]) -> Self {
-        word.utf8_chunks().fold(Self::default(), |sum, chunk| Self {
-            valid: sum.valid + count_high(chunk.valid().as_bytes()),
-            invalid: sum.invalid + chunk.invalid().len(),
-        })
-    }
-
-    /// In legacy text, a third of the bytes at most fall into valid sequences by chance.
-    fn is_mostly_valid(self) -> bool {
-        self.valid >= 2 * self.invalid
-    }
-}
-
-fn count_high(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|byte| !byte.is_ascii()).count()
-}
-
-/// By how many bits `bytes` are more plausible as UTF-8 than in `legacy`.
-fn utf8_advantage(bytes: &[u8], legacy: Encoding) -> f32 {
-    model::cost(&legacy.decode(bytes)) - model::cost(&Encoding::UTF_8.decode(bytes))
+pub(super) fn shift(range: Range<usize>, by: usize) -> Range<usize> {
+    range.start + by..range.end + by
 }
