@@ -5,7 +5,8 @@ use bukva::MediaType;
 use data_url::mime::Mime;
 
 libfuzzer_sys::fuzz_target!(|header: &[u8]| {
-    let ours = MediaType::parse(header).map(|parsed| (parsed.essence(), parsed.charset().map(latin1)));
+    let ours =
+        MediaType::parse(header).map(|parsed| (parsed.essence(), parsed.charset().map(latin1)));
     // data-url looks for controls in a quoted value only up to its first semicolon.
     let has_control = header.iter().any(|&byte| byte.is_ascii_control() && byte != b'\t');
     if has_control && header.contains(&b'"') {
@@ -30,7 +31,8 @@ fn model(header: &str) -> Option<(String, Option<String>)> {
     for mime in pieces.filter_map(|piece| piece.parse::<Mime>().ok()) {
         let essence = format!("{}/{}", mime.type_, mime.subtype);
         if essence != "*/*" {
-            let earlier = result.filter(|(last, _)| *last == essence).and_then(|(_, charset)| charset);
+            let earlier =
+                result.filter(|(last, _)| *last == essence).and_then(|(_, charset)| charset);
             result = Some((essence, mime.get_parameter("charset").map(String::from).or(earlier)));
         }
     }

@@ -1,4 +1,5 @@
-//! All of sniffing: a stream gives what one call does, and Recover moves no markup.
+//! All of sniffing: a stream gives what one call does within its window, and the same text however
+//! it is cut past it; and Recover moves no markup.
 #![no_main]
 
 use bukva::code_points::CodePoints;
@@ -9,8 +10,8 @@ const TYPES: [&str; 4] = ["text/html", "application/xml", "text/css", "text/plai
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let ([kind, charset, size], page) = settings(input);
-    // This many spaces bring what follows them to the end of the first block.
-    let page = inflate(page, if kind >= 0xf0 { 65_300 + size } else { 0 });
+    // This many spaces bring what follows them to the end of the first block, or of the small window.
+    let page = inflate(page, if kind >= 0xf0 { 65_300 + size } else { 900 + size });
     let media_type = TYPES[kind % TYPES.len()];
     let sniffer = match Encoding::all().nth(charset) {
         Some(encoding) => Sniffer::new().content_type(format!("{media_type}; charset={encoding}")),
@@ -20,8 +21,13 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let sniffer = sniffer.clone().policy(policy);
         let document = sniffer.decode(&page);
         assert_eq!(streamed(&sniffer, &page, size + 1), document);
-        let measure = sniffer.decode_to_code_points(&page).ok().map(|it| it.0.measure());
-        assert_eq!(measure, document.as_ref().ok().map(|it| CodePoints::new(&*it.text).measure()));
+        let small = sniffer.clone().window(1024);
+        assert_eq!(streamed(&small, &page, size + 1), streamed(&small, &page, page.len().max(1)));
+        let measure = sniffer.decode_to_code_points(&page).ok().map(|(text, _)| text.measure());
+        assert_eq!(
+            measure,
+            document.as_ref().ok().map(|page| CodePoints::new(&*page.text).measure())
+        );
         document
     });
 

@@ -46,6 +46,9 @@ pub(crate) fn disguised_encoding(verdict: &Verdict) -> Option<Encoding> {
 /// better so. Files on disk mostly declare none, so this gives the likeliest one in its place.
 pub(crate) fn rival_of_bom(bytes: &[u8], kind: Kind) -> Option<Encoding> {
     let [0xff, 0xfe, rest @ ..] = bytes else { return None };
+    if rest.is_ascii() {
+        return None;
+    }
     let rival = bukva::detect(rest).first()?.encoding;
     (kind == Kind::Text && rival.is_ascii_compatible() && rival != Encoding::UTF_8).then_some(rival)
 }

@@ -16,9 +16,13 @@
 //! | Find declarations, or make them say UTF-8 | [`declaration`] |
 //! | Read and write character references | [`charref`] |
 
+// Without the model, the kernels and helpers that only it uses are left over.
+#![cfg_attr(not(feature = "model"), allow(dead_code, unused_imports, unused_macros))]
+
 pub mod charref;
 pub mod declaration;
 mod decode;
+#[cfg(feature = "model")]
 mod detect;
 mod encode;
 mod encoding;
@@ -26,27 +30,33 @@ mod error;
 pub mod html;
 mod kind;
 mod mime;
+#[cfg(feature = "model")]
 mod model;
+#[cfg(feature = "model")]
 mod repair;
 #[cfg(feature = "serde")]
 mod serialize;
 mod simd;
+#[cfg(feature = "model")]
 mod sniff;
 
 pub use declaration::{Claim, Source};
 pub use decode::Decoder;
 #[doc(hidden)]
 pub use decode::code_points;
+#[cfg(feature = "model")]
 pub use detect::Candidate;
 pub use encode::{Encoder, Unmappable};
 pub use encoding::{Encoding, Status};
 pub use error::Error;
 pub use kind::Kind;
 pub use mime::MediaType;
+#[cfg(feature = "model")]
 pub use repair::{Misreading, Repair, Repairer, Step, repair, repair_html};
 pub use simd::simd_level;
 #[doc(hidden)]
 pub use simd::vector_level;
+#[cfg(feature = "model")]
 pub use sniff::{
     Document, Evidence, Fate, MenuItem, Note, Policy, Reader, Sniffer, Span, Stream, Verdict,
     decode, detect, is_binary,
@@ -60,7 +70,7 @@ pub mod training {
 }
 
 /// The examples in the manual run as tests.
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "model"))]
 mod manual {
     #[doc = include_str!("../../../README.md")]
     struct Readme;

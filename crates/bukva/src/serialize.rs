@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Candidate, Encoding, Error, Note, Verdict};
+#[cfg(feature = "model")]
+use crate::{Candidate, Note, Verdict};
+use crate::{Encoding, Error};
 
 /// An encoding is its name.
 impl Serialize for Encoding {
@@ -27,12 +29,14 @@ impl<'de> Deserialize<'de> for Encoding {
 }
 
 /// A note is its sentence.
+#[cfg(feature = "model")]
 impl Serialize for Note {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
 }
 
+#[cfg(feature = "model")]
 impl Serialize for Candidate {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_struct("Candidate", 3)?;
@@ -43,6 +47,7 @@ impl Serialize for Candidate {
     }
 }
 
+#[cfg(feature = "model")]
 impl Serialize for Verdict {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_struct("Verdict", 7)?;

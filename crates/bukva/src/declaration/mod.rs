@@ -14,6 +14,7 @@
 
 mod claim;
 mod meta;
+mod order;
 mod prolog;
 mod rewrite;
 mod scan;
@@ -23,6 +24,8 @@ mod words;
 use std::ops::Range;
 
 pub use claim::{Claim, Source};
+pub use order::obeyed;
+pub(crate) use order::{Sources, read_header};
 pub(crate) use prolog::{bom, utf16_xml_prefix};
 pub use rewrite::{declare_utf8, relabel_as_utf8};
 pub(crate) use scan::Metas;

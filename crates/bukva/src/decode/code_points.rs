@@ -21,6 +21,12 @@ enum Form<'a> {
     Ucs2(ByteOrder, &'a [[u8; 2]]),
 }
 
+impl std::fmt::Debug for CodePoints<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("CodePoints").field("measure", &self.measure).finish_non_exhaustive()
+    }
+}
+
 impl<'a> CodePoints<'a> {
     /// Measures `text`.
     #[inline]

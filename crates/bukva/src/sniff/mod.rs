@@ -4,6 +4,7 @@
 //! `opening` reads the declarations and signatures, `judge` weighs them against the
 //! non-ASCII bytes, and `transcoder` decodes block by block, mending mixed encodings.
 
+mod candidates;
 mod claims;
 mod garbling;
 mod held;
@@ -54,12 +55,12 @@ pub fn decode(bytes: &[u8]) -> Result<Document<'_>, Error> {
 
 /// The encodings that `bytes` may be in, best first, judged by content alone.
 ///
-/// Declarations are not read. Binary data has no candidates.
+/// Labels are not read. ASCII gets the default, as in [`decode()`], and binary data has no candidates.
 ///
 /// ```
 /// let candidates = bukva::detect("Привет, мир".as_bytes());
 /// assert_eq!(candidates[0].encoding, bukva::Encoding::UTF_8);
 /// ```
 pub fn detect(bytes: &[u8]) -> Vec<Candidate> {
-    whole::candidates(&Sniffer::new(), bytes, &Default::default())
+    Sniffer::new().candidates(bytes)
 }

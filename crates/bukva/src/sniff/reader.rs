@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read, Seek, SeekFrom};
 
-use super::stream::Occasion;
+use super::stream::Trigger;
 use super::transcoder::BLOCK;
 use super::{Sniffer, Stream, Verdict, mixed};
 
@@ -19,12 +19,13 @@ use super::{Sniffer, Stream, Verdict, mixed};
 /// assert!(text.ends_with("café"));
 /// # Ok::<(), std::io::Error>(())
 /// ```
+#[derive(Debug)]
 pub struct Reader<R> {
     source: R,
     /// The stream until the source ends, and then the verdict.
     stream: Option<Stream>,
     verdict: Option<Verdict>,
-    occasion: Occasion,
+    trigger: Trigger,
     text: String,
     consumed: usize,
     /// Gathers evidence from the rest of a source that can seek.
@@ -41,7 +42,7 @@ impl Sniffer {
             source,
             stream,
             verdict: None,
-            occasion: Occasion::Push,
+            trigger: Trigger::Push,
             text: String::new(),
             consumed: 0,
             read_ahead: None,
@@ -84,16 +85,16 @@ impl<R: Read> BufRead for Reader<R> {
             if let Some(read_ahead) = self.read_ahead.take_if(|_| stream.lacks_evidence()) {
                 stream.later_lines = read_ahead(&mut self.source)?;
             }
-            if stream.step(self.occasion, &mut self.text) {
+            if stream.step(self.trigger, &mut self.text) {
                 continue;
             }
             stream.permit().map_err(invalid_data)?;
-            if self.occasion == Occasion::End {
-                self.verdict = self.stream.take().map(|it| it.conclude(&mut self.text));
+            if self.trigger == Trigger::End {
+                self.verdict = self.stream.take().map(|stream| stream.conclude(&mut self.text));
                 break;
             }
             match stream.held.read_from(&mut self.source) {
-                Ok(0) => self.occasion = Occasion::End,
+                Ok(0) => self.trigger = Trigger::End,
                 Err(error) if error.kind() != io::ErrorKind::Interrupted => return Err(error),
                 _ => {}
             }

@@ -2,7 +2,7 @@
 
 use super::opening::Declarations;
 use crate::detect::Hints;
-use crate::{Claim, Encoding, Kind, MediaType, Source};
+use crate::{Claim, Encoding, Kind, declaration};
 
 /// How far to trust a page's declarations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,6 +38,8 @@ pub enum Policy {
 pub struct Sniffer {
     pub(super) has_content_type: bool,
     pub(super) header: Option<Claim>,
+    /// Whether only the content counts, as for [`Self::candidates`].
+    pub(super) ignores_labels: bool,
     header_kind: Option<Kind>,
     fallback_kind: Kind,
     tld: Option<String>,
@@ -59,13 +61,7 @@ impl Sniffer {
 
     /// Sets the value of the Content-Type header.
     pub fn content_type(mut self, value: impl AsRef<[u8]>) -> Self {
-        let value = value.as_ref();
-        let media_type = MediaType::parse(value);
-        self.header_kind = media_type.as_ref().and_then(MediaType::kind);
-        self.header = match media_type.as_ref().and_then(MediaType::charset) {
-            Some(label) => Some(Claim::new(Source::Header, label, None)),
-            None => Claim::meant_by_header(value),
-        };
+        (self.header_kind, self.header) = declaration::read_header(value.as_ref());
         self.has_content_type = true;
         self
     }
@@ -137,6 +133,12 @@ impl Sniffer {
     /// The kind of document: the Content-Type's, or else the one given to [`Self::kind`].
     pub fn document_kind(&self) -> Kind {
         self.header_kind.unwrap_or(self.fallback_kind)
+    }
+
+    /// The same hints and kind of document, and nothing that names an encoding.
+    pub(super) fn for_content_alone(&self) -> Self {
+        let policy = Policy::Recover;
+        Self { ignores_labels: true, header: None, forced: None, policy, ..self.clone() }
     }
 
     pub(super) fn window_length(&self) -> usize {

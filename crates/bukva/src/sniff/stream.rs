@@ -1,5 +1,8 @@
 //! The three stages, on a page that comes in chunks.
 
+use std::collections::VecDeque;
+use std::fmt;
+
 use super::held::Held;
 use super::judge::Window;
 use super::mixed;
@@ -29,6 +32,9 @@ pub struct Stream {
     declarations: Declarations,
     stage: Stage,
     pub(super) held: Held,
+    /// ASCII that has left `held` but waits for the verdict, as IBM864 and Shift_JIS-2004 would
+    /// change some of it. `None` if ASCII can be given out at once.
+    waiting_ascii: Option<VecDeque<u8>>,
     /// Lines from beyond the window, if the source could be read ahead.
     pub(super) later_lines: Vec<u8>,
 }
@@ -45,8 +51,8 @@ enum Stage {
 }
 
 /// Why the stream is being advanced.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Occasion {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Trigger {
     Push,
     Flush,
     End,
@@ -61,6 +67,7 @@ impl Sniffer {
             declarations,
             stage: Stage::Opening,
             held: Held::default(),
+            waiting_ascii: None,
             later_lines: Vec::new(),
         }
     }
@@ -87,7 +94,7 @@ impl Stream {
                 Stage::Decoding { transcoder, is_mending: false } => transcoder.push(piece, text),
                 _ => {
                     self.held.push(piece);
-                    self.advance(Occasion::Push, text);
+                    self.advance(Trigger::Push, text);
                 }
             }
         }
@@ -102,7 +109,7 @@ impl Stream {
     /// # Errors
     /// As for [`Self::push`].
     pub fn flush(&mut self, text: &mut String) -> Result<(), Error> {
-        self.advance(Occasion::Flush, text);
+        self.advance(Trigger::Flush, text);
         self.permit()
     }
 
@@ -118,7 +125,7 @@ impl Stream {
     pub fn pending(&self) -> usize {
         match &self.stage {
             Stage::Decoding { transcoder, .. } => self.held.len() + transcoder.pending(),
-            _ => self.held.len(),
+            _ => self.held.len() + self.waiting_ascii.as_ref().map_or(0, VecDeque::len),
         }
     }
 
@@ -127,7 +134,7 @@ impl Stream {
     /// # Errors
     /// As for [`Self::push`].
     pub fn finish(mut self, text: &mut String) -> Result<Verdict, Error> {
-        self.advance(Occasion::End, text);
+        self.advance(Trigger::End, text);
         self.permit().map(|()| self.conclude(text))
     }
 
@@ -143,29 +150,29 @@ impl Stream {
         self.verdict().map_or(Ok(()), Verdict::permit)
     }
 
-    fn advance(&mut self, occasion: Occasion, text: &mut String) {
-        while self.step(occasion, text) {}
+    fn advance(&mut self, trigger: Trigger, text: &mut String) {
+        while self.step(trigger, text) {}
     }
 
     /// Moves to the next stage, or appends one block's text. False if that must wait for more bytes.
-    pub(super) fn step(&mut self, occasion: Occasion, text: &mut String) -> bool {
+    pub(super) fn step(&mut self, trigger: Trigger, text: &mut String) -> bool {
         match self.stage {
-            Stage::Opening => self.open(occasion),
-            Stage::Judging => self.pass_ascii(occasion, text) || self.judge(occasion),
-            Stage::Decoding { .. } => self.permit().is_ok() && self.decode(occasion, text),
+            Stage::Opening => self.open(trigger),
+            Stage::Judging => self.pass_ascii(trigger, text) || self.judge(trigger),
+            Stage::Decoding { .. } => self.permit().is_ok() && self.decode(trigger, text),
         }
     }
 
     /// The first window of the bytes that are held, unless more of it is still to come.
-    fn window(&self, occasion: Occasion) -> Option<&[u8]> {
+    fn window(&self, trigger: Trigger) -> Option<&[u8]> {
         self.held
             .get(..self.sniffer.window_length())
-            .or((occasion != Occasion::Push).then_some(&self.held))
+            .or((trigger != Trigger::Push).then_some(&self.held))
     }
 
-    fn open(&mut self, occasion: Occasion) -> bool {
+    fn open(&mut self, trigger: Trigger) -> bool {
         let early = || Some(&*self.held).filter(|head| self.sniffer.opens_at_once(head));
-        let Some(head) = self.window(occasion).or_else(early) else { return false };
+        let Some(head) = self.window(trigger).or_else(early) else { return false };
         if let Some((mut transcoder, declarations, bom_length)) = self.sniffer.open_joined(head) {
             transcoder.evidence_end = head.len();
             self.held.release(bom_length);
@@ -174,6 +181,11 @@ impl Stream {
             return true;
         }
         let opening = self.sniffer.open(head);
+        if self.is_mending() && self.sniffer.is_plain_text() {
+            let (ascii, rest) = simd::split_ascii(head);
+            let may_change = !rest.is_empty() && ascii.contains(['%', '\\', '~']);
+            self.waiting_ascii = may_change.then(VecDeque::new);
+        }
         self.held.release(opening.bom_length);
         match opening.outcome {
             Outcome::Settled(verdict) => self.settle(verdict, false, 0),
@@ -185,16 +197,19 @@ impl Stream {
     }
 
     /// Appends ASCII that cannot be the lead-in to the first other byte. False if there is none.
-    fn pass_ascii(&mut self, occasion: Occasion, text: &mut String) -> bool {
+    fn pass_ascii(&mut self, trigger: Trigger, text: &mut String) -> bool {
         let (ascii, _) = simd::split_ascii(&self.held[..self.held.len().min(BLOCK)]);
         if self.is_mending() && self.sniffer.is_plain_text() && mixed::has_join(ascii.as_bytes()) {
             // UTF-16 starts after a window of ASCII.
             self.settle(self.sniffer.judge_first_part(&self.declarations, None), true, 0);
             return true;
         }
-        let is_last = occasion != Occasion::Push && ascii.len() == self.held.len();
+        let is_last = trigger != Trigger::Push && ascii.len() == self.held.len();
         let passed = &ascii[..ascii.len().saturating_sub(if is_last { 0 } else { LEAD_IN })];
-        text.push_str(passed);
+        match &mut self.waiting_ascii {
+            Some(waiting) => waiting.extend(passed.as_bytes()),
+            None => text.push_str(passed),
+        }
         let length = passed.len();
         self.held.release(length);
         length > 0
@@ -204,7 +219,7 @@ impl Stream {
     pub(super) fn lacks_evidence(&self) -> bool {
         let is_due = matches!(self.stage, Stage::Judging)
             && self.held.iter().take(LEAD_IN + 1).any(|byte| !byte.is_ascii());
-        let Some(window) = self.window(Occasion::Push).filter(|_| is_due) else { return false };
+        let Some(window) = self.window(Trigger::Push).filter(|_| is_due) else { return false };
         let mut length = 0;
         simd::valid_utf8_prefix(window).len() + 3 < window.len()
             && mixed::non_ascii_lines(window).all(|line| {
@@ -213,8 +228,8 @@ impl Stream {
             })
     }
 
-    fn judge(&mut self, occasion: Occasion) -> bool {
-        let Some(window) = self.window(occasion).filter(|window| !window.is_empty()) else {
+    fn judge(&mut self, trigger: Trigger) -> bool {
+        let Some(window) = self.window(trigger).filter(|window| !window.is_empty()) else {
             return false;
         };
         let length = window.len();
@@ -245,14 +260,19 @@ impl Stream {
         self.stage = Stage::Decoding { transcoder, is_mending };
     }
 
-    fn decode(&mut self, occasion: Occasion, text: &mut String) -> bool {
+    fn decode(&mut self, trigger: Trigger, text: &mut String) -> bool {
         let Stage::Decoding { transcoder, is_mending } = &mut self.stage else { return false };
-        let length = match occasion {
+        if let Some(waiting) = self.waiting_ascii.as_mut().filter(|waiting| !waiting.is_empty()) {
+            let block: Vec<u8> = waiting.drain(..waiting.len().min(BLOCK)).collect();
+            text.push_str(&transcoder.verdict().encoding.decode(&block));
+            return true;
+        }
+        let length = match trigger {
             _ if !*is_mending => self.held.len().min(BLOCK),
             _ if self.held.len() >= BLOCK => transcoder.block_length(&self.held),
-            Occasion::Push => 0,
-            Occasion::Flush => transcoder.flush_length(&self.held),
-            Occasion::End => self.held.len(),
+            Trigger::Push => 0,
+            Trigger::Flush => transcoder.flush_length(&self.held),
+            Trigger::End => self.held.len(),
         };
         let block = &self.held[..length];
         if block.is_empty() {
@@ -265,5 +285,15 @@ impl Stream {
         }
         self.held.release(length);
         true
+    }
+}
+
+impl fmt::Debug for Stream {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Stream");
+        fields
+            .field("verdict", &self.verdict())
+            .field("pending", &self.pending())
+            .finish_non_exhaustive()
     }
 }

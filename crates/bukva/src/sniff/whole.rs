@@ -5,12 +5,11 @@ use std::borrow::Cow;
 use super::judge::Window;
 use super::mixed::{self, shift};
 use super::opening::{Declarations, Opening, Outcome, Shortcut};
-use super::signature::{self, Signature};
 use super::transcoder::{Transcoder, append};
 use super::{Document, LEAD_IN, Policy, Sniffer, Span, Verdict};
 use crate::code_points::CodePoints;
-use crate::detect::{self, Hints};
-use crate::{Candidate, Encoding, Error, Source, declaration, simd};
+use crate::detect::Hints;
+use crate::{Encoding, Error, Source, simd};
 
 enum Goal<'a> {
     Verdict,
@@ -73,14 +72,6 @@ impl Sniffer {
         }
         spans.retain(|span| !span.range.is_empty());
         Ok((document, spans))
-    }
-
-    /// Like [`detect`](crate::detect()), with the URL, the locale and the page's `lang` as hints.
-    pub fn candidates(&self, bytes: &[u8]) -> Vec<Candidate> {
-        let mut metas = declaration::Metas::default();
-        metas.scan(self.head(bytes));
-        let lang = metas.lang();
-        candidates(self, bytes, &self.hints(&Declarations { lang, ..Default::default() }))
     }
 
     #[inline(always)]
@@ -246,36 +237,11 @@ fn mend<'a>(
 }
 
 /// The evidence in `bytes[start..]`, unless that is all ASCII. `valid` bytes are valid UTF-8.
-fn window(bytes: &[u8], start: usize, valid: usize) -> Option<Window<'_>> {
+pub(super) fn window(bytes: &[u8], start: usize, valid: usize) -> Option<Window<'_>> {
     let first = start + simd::ascii_prefix(&bytes[start..]);
     bytes.get(first)?;
     let offset = first.saturating_sub(LEAD_IN).max(start);
     let bytes = &bytes[offset..];
     let valid = valid.checked_sub(offset).unwrap_or_else(|| simd::valid_utf8_prefix(bytes).len());
     Some(Window { bytes, offset, valid })
-}
-
-pub(super) fn candidates(sniffer: &Sniffer, bytes: &[u8], hints: &Hints) -> Vec<Candidate> {
-    let only = |encoding| vec![Candidate { encoding, language: None, confidence: 1.0 }];
-    match (signature::find(sniffer.head(bytes), None, true), declaration::bom(bytes)) {
-        (Some(Signature::Text(encoding)), _) if encoding.is_prohibited() => return only(encoding),
-        (_, Some((encoding, _))) | (Some(Signature::Text(encoding)), _) => return only(encoding),
-        (Some(Signature::Binary), None) => return Vec::new(),
-        (None, None) => {}
-    }
-    let Some(window) = window(bytes, 0, simd::valid_utf8_prefix(bytes).len()) else {
-        return only(Encoding::UTF_8);
-    };
-    let balance = mixed::weigh(&window, &[], hints);
-    let utf8_share = if balance.is_utf8 { balance.confidence } else { 1.0 - balance.confidence };
-    let mut ranking = Vec::new();
-    if utf8_share < 1.0 {
-        ranking = detect::rank(balance.without_utf8.as_deref().unwrap_or(window.bytes), hints);
-        ranking.iter_mut().for_each(|candidate| candidate.confidence *= 1.0 - utf8_share);
-    }
-    if utf8_share > 0.0 {
-        let utf8 = Candidate { encoding: Encoding::UTF_8, language: None, confidence: utf8_share };
-        ranking.insert(usize::from(!balance.is_utf8), utf8);
-    }
-    ranking
 }

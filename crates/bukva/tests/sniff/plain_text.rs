@@ -29,6 +29,7 @@ fn prohibited_texts() -> Vec<(Encoding, String)> {
         (Encoding::CP875, "Σήμερα το πρωί πήγαμε στην αγορά και αγοράσαμε φρέσκα φρούτα."),
         (Encoding::IBM424, "היום בבוקר הלכנו לשוק וקנינו פירות טריים לכל המשפחה."),
         (Encoding::IBM1025, RUSSIAN),
+        (Encoding::CP875, "Αθήνα\nΘεσσαλονίκη\nΠάτρα\nΗράκλειο\nΛάρισα\n"),
         (Encoding::IBM273, &(late_sign + "Grüße aus München und Köln")),
         (Encoding::IBM037, &format!("{:30}{:20}{:30}", "SMITH", "0012500", "LONDON").repeat(9)),
         (Encoding::IBM037, "name,city,amount\nSmith,London,125\nJones,Boston,310\n"),
@@ -151,4 +152,14 @@ fn names_and_types_say_what_is_plain_text() {
     for header in ["text/javascript", "text/VBScript", "text/xsl", "application/octet-stream"] {
         assert!(!Sniffer::new().content_type(header).document_kind().is_plain_text(), "{header}");
     }
+}
+
+#[test]
+fn a_stream_reads_early_ascii_in_the_encoding_that_it_guesses_later() {
+    let text = format!("{}\n{}", "¥100 ".repeat(200), format!("{JAPANESE}𠀋\n").repeat(20));
+    let bytes = encode(&text, Encoding::SHIFT_JIS_2004);
+    let (mut stream, mut streamed) = (plain().stream(), String::new());
+    stream.push(&bytes, &mut streamed).unwrap();
+    stream.finish(&mut streamed).unwrap();
+    assert_eq!(streamed, plain().decode(&bytes).unwrap().text);
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use bukva::code_points::CodePoints;
-use bukva::{Document, Encoding, Error, Kind, Policy, Sniffer, Status};
+use bukva::{Document, Encoding, Error, Kind, Policy, Sniffer, Source, Status};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -50,16 +50,16 @@ fn page() -> impl Strategy<Value = Vec<u8>> {
 
 fn sniffer() -> impl Strategy<Value = Sniffer> {
     let decodable: Vec<_> =
-        Encoding::all().filter(|it| it.status() != Status::Unsupported).collect();
+        Encoding::all().filter(|encoding| encoding.status() != Status::Unsupported).collect();
     let known = prop_oneof![
         3 => Just(Sniffer::new()),
         2 => Just(served_as("utf-8")),
-        3 => select(decodable.clone()).prop_map(|it| served_as(it.name())),
-        1 => select(decodable).prop_map(|it| Sniffer::new().encoding(it)),
-        1 => select(vec![Kind::Xml, Kind::Css, Kind::Text]).prop_map(|it| Sniffer::new().kind(it)),
+        3 => select(decodable.clone()).prop_map(|encoding| served_as(encoding.name())),
+        1 => select(decodable).prop_map(|encoding| Sniffer::new().encoding(encoding)),
+        1 => select(vec![Kind::Xml, Kind::Css, Kind::Text, Kind::Text, Kind::Utf8Text]).prop_map(|kind| Sniffer::new().kind(kind)),
     ];
     (known, select(vec![Policy::Recover, Policy::Recover, Policy::Browser]))
-        .prop_map(|(it, policy)| it.policy(policy))
+        .prop_map(|(sniffer, policy)| sniffer.policy(policy))
 }
 
 fn streamed(sniffer: &Sniffer, bytes: &[u8], chunk: usize) -> Result<Document<'static>, Error> {
@@ -97,7 +97,7 @@ fn read(sniffer: &Sniffer, bytes: &[u8], chunk: usize) -> Option<Document<'stati
 }
 
 fn markup(text: &str) -> String {
-    text.chars().filter(|it| "<>&\"'".contains(*it)).collect()
+    text.chars().filter(|character| "<>&\"'".contains(*character)).collect()
 }
 
 proptest! {
@@ -110,7 +110,17 @@ proptest! {
         prop_assert_eq!(read(&sniffer, &bytes, chunk), whole.clone().ok());
         let mut text = String::new();
         let read = sniffer.reader(&bytes[..]).read_to_string(&mut text).map(|_| &*text);
-        prop_assert_eq!(read.ok(), whole.as_ref().ok().map(|it| &*it.text));
+        prop_assert_eq!(read.ok(), whole.as_ref().ok().map(|page| &*page.text));
+    }
+
+    #[test]
+    fn detect_starts_with_the_verdict_on_an_unlabelled_page(bytes in page()) {
+        let sniffer = Sniffer::new();
+        if sniffer.claims(&bytes).iter().all(|claim| claim.source == Source::Bom) {
+            let verdict = sniffer.sniff(&bytes);
+            let expected = (!verdict.is_binary()).then(|| verdict.prohibited.unwrap_or(verdict.encoding));
+            prop_assert_eq!(bukva::detect(&bytes).first().map(|best| best.encoding), expected);
+        }
     }
 
     #[test]
@@ -123,14 +133,14 @@ proptest! {
     #[test]
     fn spans_decode_to_the_text(sniffer in sniffer(), bytes in page()) {
         if let Ok((document, spans)) = sniffer.survey(&bytes) {
-            let text: String = spans.iter().map(|it| it.encoding.decode(&bytes[it.range.clone()])).collect();
+            let text: String = spans.iter().map(|span| span.encoding.decode(&bytes[span.range.clone()])).collect();
             prop_assert_eq!(text, document.text);
         }
     }
 
     #[test]
     fn both_policies_find_the_same_markup_in_a_declared_page(
-        encoding in select(Encoding::all().filter(|it| it.status() == Status::Standard && it.is_ascii_compatible()).collect::<Vec<_>>()),
+        encoding in select(Encoding::all().filter(|encoding| encoding.status() == Status::Standard && encoding.is_ascii_compatible()).collect::<Vec<_>>()),
         in_header: bool,
         bytes in page(),
     ) {
@@ -142,6 +152,26 @@ proptest! {
         if let (false, Ok(recovered)) = (has_bom, sniffer.decode(&bytes)) {
             prop_assert_eq!(markup(&recovered.text), markup(&sniffer.policy(Policy::Browser).decode(&bytes)?.text));
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(400))]
+
+    /// Each page here is longer than its window.
+    #[test]
+    fn past_a_small_window_the_chunks_make_no_difference(
+        sniffer in sniffer(),
+        parts in prop::collection::vec((page(), 0..1500usize), 1..4),
+        chunk in 1..700usize,
+    ) {
+        let sniffer = sniffer.window(1024);
+        let filler = |length| b"<p>plain text</p>\n".iter().copied().cycle().take(length);
+        let mut bytes: Vec<u8> = parts.iter().flat_map(|(page, length)| page.iter().copied().chain(filler(*length))).collect();
+        bytes.extend(filler(1025usize.saturating_sub(bytes.len())));
+        let at_once = streamed(&sniffer, &bytes, bytes.len());
+        prop_assert_eq!(&streamed(&sniffer, &bytes, chunk), &at_once);
+        prop_assert_eq!(read(&sniffer, &bytes, chunk), at_once.ok());
     }
 }
 

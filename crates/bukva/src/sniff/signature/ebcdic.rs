@@ -67,7 +67,7 @@ fn is_ebcdic(sample: &[u8]) -> bool {
     if sample.len() < 8 || strays.nth(sample.len() / 64).is_some() {
         return false;
     }
-    let has_words = memchr::memchr_iter(SPACE, sample).count() * 16 >= sample.len();
+    let has_words = memchr::memchr3_iter(SPACE, 0x15, 0x25, sample).count() * 16 >= sample.len();
     if has_words && word_endings(sample) >= 8 && !sample.contains(&b' ') {
         return true;
     }
