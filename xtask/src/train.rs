@@ -3,7 +3,7 @@
 use xshell::{Shell, cmd};
 
 /// The stages that write files, in order. Each is compiled with what the ones before it wrote.
-const STAGES: [&str; 2] = ["model", "mixed"];
+const STAGES: [&str; 3] = ["model", "detector", "mixed"];
 
 #[derive(clap::Args)]
 pub struct Args {

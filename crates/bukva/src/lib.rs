@@ -66,6 +66,8 @@ pub use sniff::{
 #[cfg(feature = "training")]
 #[doc(hidden)]
 pub mod training {
+    pub use crate::detect::trial;
+    pub use crate::model::{FITTED, Weights, schema};
     pub use crate::sniff::mixed::costs::{COSTS as MIXED_COSTS, Costs as MixedCosts};
 }
 

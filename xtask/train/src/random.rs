@@ -36,4 +36,14 @@ impl Random {
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
         &items[self.below(items.len())]
     }
+
+    /// One of `items`, each as often as its weight says. There must be one.
+    pub fn weighted<T: Copy>(&mut self, items: &[(T, f64)]) -> T {
+        let mut rest = self.fraction() * items.iter().map(|(_, weight)| weight).sum::<f64>();
+        let chosen = items.iter().find(|(_, weight)| {
+            rest -= weight;
+            rest < 0.0
+        });
+        chosen.unwrap_or(&items[0]).0
+    }
 }

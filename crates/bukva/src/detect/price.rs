@@ -3,38 +3,47 @@
 use super::sample::WORD_ROOM;
 use crate::model::schema::BIT;
 use crate::model::schema::legacy::Legacy;
-use crate::model::{self, score, tables};
+use crate::model::{self, Setting, Signs, Weights, tables};
 use crate::simd::Lanes;
 
-/// The most that a word can count against an encoding, and how much more for each of its non-ASCII
-/// bytes. Any word may be corrupt.
-const WORST: i16 = 22 * BIT;
-const WORST_PER_BYTE: i16 = 3 * BIT;
 /// Supposing that a word was pasted into a legacy page as UTF-8.
 const PASTED: i16 = 8 * BIT;
-/// A byte that the encoding does not have.
-const MALFORMED: i16 = 28 * BIT;
+/// A word with a byte that the encoding does not have. No word that is well formed costs as much.
+const MALFORMED: i16 = 1000 * BIT;
 
-/// The cost of `word` in `encoding`, in each language.
-pub(super) fn read_in(word: &[u8], encoding: Legacy) -> Lanes {
+/// The cost of `word` in `encoding`, in each language. It adds the word's signs to `familiar`.
+pub(super) fn read_in(
+    word: &[u8],
+    encoding: Legacy,
+    familiar: &mut Signs,
+    weights: &Weights,
+) -> Lanes {
     let mut characters = ['\0'; WORD_ROOM];
     let mut length = word.len();
     if encoding.is_multi_byte() {
         length = decode_multi_byte(word, encoding, &mut characters);
     } else {
-        let mut malformed = 0;
+        let mut is_malformed = false;
         for (character, &byte) in characters.iter_mut().zip(word) {
             *character = tables::character(encoding, byte);
-            malformed += i16::from(is_error(*character));
+            is_malformed |= is_error(*character);
         }
-        if malformed > 0 {
-            // Such a reading is so far behind that the model need not say how far.
-            return Lanes([as_noise(word) + malformed * MALFORMED; _]);
+        if is_malformed {
+            return Lanes([MALFORMED; _]);
         }
     }
-    let costs = score(characters[..length].iter().copied());
+    // A control between words, such as DOS's mark for the end of a file, says nothing of them.
+    for end in [0, length.saturating_sub(1)] {
+        characters[end] = characters[end].max(' ');
+    }
+    let costs = Setting { weights, familiar: *familiar }.score(&characters[..length]);
+    *familiar |= costs.signs;
     // A word is too short for its cost to overflow.
-    Lanes(costs.by_language.0.map(|cost| cost + costs.shared as i16))
+    let mut by_language = costs.by_language;
+    for cost in &mut by_language.0 {
+        *cost += costs.shared as i16;
+    }
+    by_language
 }
 
 /// Whether a decoder gives `character` for a byte that its encoding has no use for.
@@ -43,31 +52,39 @@ fn is_error(character: char) -> bool {
 }
 
 pub(super) fn is_malformed(word: &[u8], encoding: Legacy) -> bool {
-    encoding.codec().decode_without_bom_handling(word).0.contains(is_error)
+    encoding.encoding().decode(word).contains(is_error)
 }
 
 /// Returns the number of characters.
 fn decode_multi_byte(word: &[u8], encoding: Legacy, characters: &mut [char; WORD_ROOM]) -> usize {
+    /// Half a character is no error at the end of a window, but it must not come free either. This
+    /// stand-in costs about as much as a character where one is to be expected.
+    const CUT: char = '｜';
+    let mut fill = |decoded: &mut dyn Iterator<Item = char>, is_cut: bool| {
+        let decoded = decoded.chain(is_cut.then_some(CUT));
+        characters.iter_mut().zip(decoded).map(|(slot, character)| *slot = character).count()
+    };
+    // The standard's decoders work on the stack, which halves the time of a short word.
+    let Some(codec) = encoding.encoding().codec() else {
+        let (mut decoder, mut text) = (encoding.encoding().decoder(), String::new());
+        decoder.push(word, &mut text);
+        let mut rest = String::new();
+        decoder.finish(&mut rest);
+        return fill(&mut text.chars(), !rest.is_empty());
+    };
     let mut units = [0; WORD_ROOM];
-    let mut decoder = encoding.codec().new_decoder_without_bom_handling();
-    let (_, _, mut written, _) = decoder.decode_to_utf16(word, &mut units, false);
+    let mut decoder = codec.new_decoder_without_bom_handling();
+    let (_, _, written, _) = decoder.decode_to_utf16(word, &mut units, false);
     let (.., is_cut) = decoder.decode_to_utf16(&[], &mut [0; 4], true);
-    if is_cut && written < WORD_ROOM {
-        // Half a character is no error at the end of a window, but it must not come free either.
-        // This stand-in costs about as much as a character where one is to be expected.
-        units[written] = '｜' as u16;
-        written += 1;
-    }
     let decoded = char::decode_utf16(units[..written].iter().copied());
-    let decoded = decoded.map(|it| it.unwrap_or(char::REPLACEMENT_CHARACTER));
-    characters.iter_mut().zip(decoded).map(|(slot, character)| *slot = character).count()
+    fill(&mut decoded.map(|unit| unit.unwrap_or(char::REPLACEMENT_CHARACTER)), is_cut)
 }
 
 /// The most that `word` may cost in any encoding, when its cheapest reading costs `best`.
 #[inline(always)]
-pub(super) fn ceiling(word: &[u8], best: i16) -> i16 {
+pub(super) fn ceiling(word: &[u8], best: i16, weights: &Weights) -> i16 {
     let non_ascii = word.iter().filter(|byte| !byte.is_ascii()).count() as i16;
-    let as_corrupt = best + WORST + WORST_PER_BYTE * non_ascii;
+    let as_corrupt = best + weights.worst_word + weights.worst_byte * non_ascii;
     match word.utf8_chunks().next() {
         // A long word may have been cut inside a character.
         Some(chunk)
@@ -79,13 +96,14 @@ pub(super) fn ceiling(word: &[u8], best: i16) -> i16 {
     }
 }
 
-/// What `word` would cost if its non-ASCII bytes were random. Real text costs less.
+/// What the bytes of `word` cost if it is noise, or in an encoding that is not on offer. Real text costs less.
 #[inline(always)]
-pub(super) fn as_noise(word: &[u8]) -> i16 {
-    let bits = |&byte: &u8| match byte {
-        0x80.. => 9,
-        b' ' | b'\n' | b'<' | b'>' => 2,
-        _ => 6,
+pub(super) fn as_unknown(word: &[u8], weights: &Weights) -> i16 {
+    let cost = |&byte: &u8| match byte {
+        0x80.. => weights.unknown_byte,
+        ..=b' ' | b'<' | b'>' => 0,
+        _ if byte.is_ascii_alphabetic() => weights.unknown_ascii_letter,
+        _ => weights.unknown_ascii_sign,
     };
-    word.iter().map(bits).sum::<i16>() * BIT
+    word.iter().map(cost).sum()
 }

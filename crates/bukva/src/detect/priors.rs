@@ -1,125 +1,183 @@
 //! How likely each pairing of encoding and language is, before the bytes are read.
 
 use super::Hints;
-use super::sets::{Encodings, from_public};
-use crate::model::RARITY;
+use super::sets::Encodings;
+use crate::model::Weights;
 use crate::model::schema::BIT;
 use crate::model::schema::language::{LANGUAGES, Language};
 use crate::model::schema::legacy::{COUNT, Legacy};
 use crate::simd::{Kernels, Lanes};
 
-/// Writing a language in an encoding that was not made for it, as an English page on a Czech site.
-const UNUSUAL_PAIRING: i16 = 7 * BIT;
-/// What each hint is worth to the languages or encodings that it points to.
-const LANG_BONUS: i16 = 6 * BIT;
-const DOMAIN_BONUS: i16 = 6 * BIT;
-const LOCALE_BONUS: i16 = 3 * BIT;
-const CLAIM_BONUS: i16 = 8 * BIT;
-/// The head start of a declared encoding.
-const TRUST: i16 = 20 * BIT;
-/// The same for windows-1252, which servers and editors declare without being told to.
-const TRUST_IN_DEFAULT: i16 = 10 * BIT;
+// How many times each hint doubles the odds of the languages or encodings that it points to. These
+// are estimates: no package records how often a hint is false.
+const LANG_BITS: i16 = 5;
+const DOMAIN_BITS: i16 = 5;
+const LOCALE_BITS: i16 = 3;
+const CLAIM_BITS: i16 = 5;
+/// How many times markup halves the odds of an encoding that browsers do not know.
+const RARE_IN_MARKUP_BITS: i16 = 6;
+/// The most that a caller's priors count for one encoding, so that costs fit their lanes.
+const GREATEST_PRIOR: f32 = (500 * BIT) as f32;
+/// The bits of a lane that has no language, so that it never wins.
+const SPARE_LANE: i16 = 400;
 
-/// For each encoding, the cost of supposing it and each language.
-static PAIRINGS: [Lanes; COUNT] = {
-    let mut pairings = [RARITY; COUNT];
-    let mut encoding = 0;
-    while encoding < COUNT {
+/// For each encoding, the bits of supposing it and each language, and 1 in the lanes of the
+/// languages that it was not made for. Those cost what its likeliest language does.
+static PAIRINGS: [[Lanes; 2]; COUNT] = {
+    let mut pairings = [[Lanes([SPARE_LANE; _]), Lanes::ZERO]; COUNT];
+    let mut index = 0;
+    while index < COUNT {
+        let (encoding, [costs, unusual]) = (Legacy::ALL[index], &mut pairings[index]);
         let mut least = i16::MAX;
         let mut lane = 0;
         while lane < LANGUAGES.len() {
-            if let Some(cost) = usual_cost(&LANGUAGES[lane], encoding)
-                && cost < least
-            {
-                least = cost;
+            costs.0[lane] = LANGUAGES[lane].rarity;
+            if let Some(bits) = LANGUAGES[lane].cost_of(encoding) {
+                costs.0[lane] += bits;
+                least = if costs.0[lane] < least { costs.0[lane] } else { least };
             }
             lane += 1;
         }
         while lane > 0 {
             lane -= 1;
-            pairings[encoding].0[lane] = match usual_cost(&LANGUAGES[lane], encoding) {
-                Some(cost) => cost,
-                None => RARITY.0[lane] + least + UNUSUAL_PAIRING,
-            };
+            if LANGUAGES[lane].cost_of(encoding).is_none() {
+                costs.0[lane] += least;
+                unusual.0[lane] = 1;
+            }
         }
-        encoding += 1;
+        index += 1;
     }
     pairings
 };
 
-const fn usual_cost(language: &Language, encoding: usize) -> Option<i16> {
-    let mut index = 0;
-    while index < language.encodings.len() {
-        let (usual, bits) = language.encodings[index];
-        if usual as usize == encoding {
-            return Some((language.rarity + bits) * BIT);
-        }
-        index += 1;
-    }
-    None
+/// What is known of the encodings before the language model reads any word.
+pub(super) struct Priors<'a> {
+    hints: &'a Hints<'a>,
+    pub weights: &'a Weights,
+    /// What the hints take off the cost of each encoding.
+    pub bonuses: Lanes,
+    /// The encodings that may be chosen. There is always one.
+    pub allowed: Encodings,
+    /// The encodings that are tried only if they read better than all the others.
+    pub reserves: Encodings,
 }
 
-/// The web's habits, adjusted by what is known of one page.
-pub(super) struct Priors {
-    by_language: Lanes,
-    claimed: Encodings,
-    /// The encoding whose declaration is being checked.
-    pub declared: Option<Legacy>,
-}
-
-impl Priors {
-    pub fn new(hints: &Hints) -> Self {
-        let claims = hints.claimed.iter().filter_map(|&it| from_public(it)).map(Encodings::only);
+impl<'a> Priors<'a> {
+    #[inline(always)]
+    pub fn new(window: &[u8], hints: &'a Hints) -> Self {
+        let allowed = Encodings::ALL.without(hints.excluded);
         let mut priors = Self {
-            by_language: Lanes::ZERO,
-            declared: None,
-            claimed: claims.fold(Encodings::default(), Encodings::with),
+            hints,
+            weights: hints.weights,
+            bonuses: Lanes::ZERO,
+            allowed: if allowed.len() == 0 {
+                Encodings::only(Legacy::Windows1252)
+            } else {
+                allowed
+            },
+            reserves: Encodings::default(),
         };
-        if let Some(domain) = hints.tld {
-            priors.favour(DOMAIN_BONUS, |language| lists(language.regions, domain));
+        if has_tag(window) {
+            priors.reserves = Encodings::RARE;
+            priors.bonuses.0[Encodings::RARE.0.trailing_zeros() as usize..]
+                .fill(-RARE_IN_MARKUP_BITS * hints.weights.doubling);
         }
-        for (tag, bonus) in [(hints.lang, LANG_BONUS), (hints.locale, LOCALE_BONUS)] {
-            let mut subtags = tag.unwrap_or_default().trim().split(['-', '_', '.', '@']);
-            // Templates and systems say English by default, whatever the text.
-            if let Some(primary) =
-                subtags.next().filter(|it| !it.is_empty() && !it.eq_ignore_ascii_case("en"))
-            {
-                let is_named = |language: &Language| {
-                    lists(language.tag.split('-').next().unwrap_or_default(), primary)
-                        || lists(language.aliases, primary)
-                };
-                priors.favour(bonus, is_named);
-                priors.favour(bonus / 2, |it| {
-                    is_named(it) && subtags.clone().any(|subtag| lists(it.regions, subtag))
-                });
+        for encoding in Encodings::of(hints.claimed.iter().copied()).iter() {
+            priors.favour(encoding, CLAIM_BITS * hints.weights.doubling);
+        }
+        for &(encoding, bits) in hints.priors {
+            let bonus = bits * f32::from(hints.weights.doubling);
+            if let Some(encoding) = Legacy::of(encoding) {
+                priors.favour(encoding, bonus.clamp(-GREATEST_PRIOR, GREATEST_PRIOR) as i16);
             }
         }
         priors
     }
 
-    fn favour(&mut self, bonus: i16, is_suggested: impl Fn(&Language) -> bool) {
-        for (cost, language) in self.by_language.0.iter_mut().zip(&LANGUAGES) {
-            *cost -= if is_suggested(language) { bonus } else { 0 };
+    fn favour(&mut self, encoding: Legacy, bonus: i16) {
+        self.bonuses.0[encoding as usize] += bonus;
+        if bonus > 0 {
+            self.reserves = self.reserves.without(Encodings::only(encoding));
         }
     }
 
-    /// The cost of supposing `encoding`, with each language.
+    /// Gives `declared` its head start, in place of any other.
+    pub fn trust(&mut self, declared: Legacy) {
+        let weights = self.weights;
+        let claims =
+            self.hints.claimed.iter().filter(|&&claim| Legacy::of(claim) == Some(declared));
+        let is_in_language = LANGUAGES.iter().any(|language| {
+            language.cost_of(declared).is_some() && is_named(language, self.hints.lang)
+        });
+        let agreeing = claims.count().clamp(1, 3) as i16 - 1 + i16::from(is_in_language);
+        let trust =
+            if declared == Legacy::Windows1252 { weights.trust_in_default } else { weights.trust };
+        self.bonuses.0[declared as usize] = 0;
+        self.favour(declared, trust + agreeing * weights.trust_in_agreement);
+        self.allowed = self.allowed.with(Encodings::only(declared));
+    }
+
+    /// What the hints add to the cost of each language.
+    pub fn languages(&self) -> Lanes {
+        let mut costs = Lanes::ZERO;
+        let Hints { tld, lang, locale, .. } = *self.hints;
+        if tld.is_none() && lang.is_none() && locale.is_none() {
+            return costs;
+        }
+        for (cost, language) in costs.0.iter_mut().zip(&LANGUAGES) {
+            if tld.is_some_and(|domain| lists(language.regions, domain)) {
+                *cost -= DOMAIN_BITS;
+            }
+            for (tag, bonus) in [(lang, LANG_BITS), (locale, LOCALE_BITS)] {
+                if is_named(language, tag) {
+                    let has_region =
+                        subtags(tag).skip(1).any(|subtag| lists(language.regions, subtag));
+                    *cost -= if has_region { bonus + bonus / 2 } else { bonus };
+                }
+            }
+            *cost *= self.weights.doubling;
+        }
+        costs
+    }
+
+    /// The cost of supposing `encoding` with each language, given [`Self::languages`].
     #[inline(always)]
-    pub fn of(&self, kernels: impl Kernels, encoding: Legacy) -> Lanes {
-        let bonus = match self.declared == Some(encoding) {
-            true if encoding == Legacy::Windows1252 => TRUST_IN_DEFAULT,
-            true => TRUST,
-            false if self.claimed.contains(encoding) => CLAIM_BONUS,
-            false => 0,
-        };
-        kernels.above(kernels.add(PAIRINGS[encoding as usize], self.by_language), bonus, i16::MAX)
+    pub fn of(&self, kernels: impl Kernels, encoding: Legacy, languages: Lanes) -> Lanes {
+        let [bits, unusual] = &PAIRINGS[encoding as usize];
+        let Weights { doubling, unusual_pairing, .. } = *self.weights;
+        let mut costs = languages;
+        for ((cost, bits), unusual) in costs.0.iter_mut().zip(&bits.0).zip(&unusual.0) {
+            *cost += bits * doubling + unusual * unusual_pairing;
+        }
+        kernels.above(costs, self.bonuses.0[encoding as usize], i16::MAX)
     }
 }
 
+/// Whether an HTML or XML tag opens near the start of `window`.
+#[inline(always)]
+fn has_tag(window: &[u8]) -> bool {
+    const REACH: usize = 1024;
+    let start = &window[..window.len().min(REACH)];
+    // Subtitles have `<i>` and `</i>`, and code has `a<b`, so it takes a longer name.
+    memchr::memchr_iter(b'<', start).any(|at| match start[at + 1..] {
+        [b'/', b'i' | b'b' | b'u', b'>', ..] | [b'/', b'f', b'o', b'n', b't', ..] => false,
+        [b'/' | b'!' | b'?', next, ..] => next.is_ascii_alphabetic(),
+        _ => false,
+    })
+}
+
+fn subtags(tag: Option<&str>) -> impl Iterator<Item = &str> {
+    tag.unwrap_or_default().trim().split(['-', '_', '.', '@'])
+}
+
+/// Whether `tag` names `language`. Templates and systems say English whatever the text is in.
+fn is_named(language: &Language, tag: Option<&str>) -> bool {
+    let Some(primary) = tag.and_then(|_| subtags(tag).next()) else { return false };
+    let own = language.tag.split('-').next().unwrap_or_default();
+    own != "en" && (lists(own, primary) || lists(language.aliases, primary))
+}
+
 fn lists(list: &str, item: &str) -> bool {
-    !item.is_empty()
-        && list
-            .as_bytes()
-            .split(|&byte| byte == b' ')
-            .any(|it| it.eq_ignore_ascii_case(item.as_bytes()))
+    let mut members = list.as_bytes().split(|&byte| byte == b' ');
+    !item.is_empty() && members.any(|member| member.eq_ignore_ascii_case(item.as_bytes()))
 }

@@ -14,7 +14,7 @@ const LONGEST_LEAD_IN: usize = 14;
 const MOST_WORDS: usize = 40;
 /// A byte is no longer sought once its sightings add up to this: more of the same would crowd out
 /// the rare byte that decides. One in a repeated word counts one.
-const FAMILIAR: u8 = 40;
+const FAMILIAR: u8 = 24;
 const SIGHTING_IN_NEW_WORD: u8 = 4;
 /// Skipping bytes can part a two-byte character. While those are in question, none is skipped
 /// until this many words have been repeats.
@@ -27,6 +27,25 @@ pub(crate) fn is_delimiter(byte: u8) -> bool {
     byte < 0x40 && !byte.is_ascii_digit()
 }
 
+/// Where to go on after `end`: past any more of the same two bytes, as in a ruled line.
+#[inline(always)]
+pub(super) fn end_of_run(window: &[u8], mut end: usize) -> usize {
+    let Some(&pair) = window[..end].last_chunk::<2>() else { return end };
+    while window[end..].first_chunk() == Some(&pair) {
+        end += 2;
+    }
+    end
+}
+
+/// A hash that words share if they differ only in their numbers: `25m²` and `130m²` say the same.
+#[inline(always)]
+fn key(word: &[u8]) -> u32 {
+    word.iter().fold(0, |hash: u32, &byte| {
+        let mixed = (hash.rotate_left(7) ^ u32::from(byte)).wrapping_mul(0x9e37_79b1);
+        std::hint::select_unpredictable(byte.is_ascii_digit(), hash, mixed)
+    })
+}
+
 /// Distinct words of a window, in order.
 pub(super) struct Sample<'a> {
     pub window: &'a [u8],
@@ -36,6 +55,7 @@ pub(super) struct Sample<'a> {
     /// The bytes that have been seen often enough.
     familiar: Bytes,
     words: [Range<usize>; MOST_WORDS],
+    keys: [u32; MOST_WORDS],
     count: usize,
 }
 
@@ -49,6 +69,7 @@ impl<'a> Sample<'a> {
             sightings: [0; _],
             familiar: Bytes::default(),
             words: [const { 0..0 }; _],
+            keys: [0; _],
             count: 0,
         }
     }
@@ -66,15 +87,17 @@ impl<'a> Sample<'a> {
             let sought = if skips_none { wanted } else { wanted.without(self.familiar) };
             let range =
                 self.word_around(self.from + sought.find(kernels, &self.window[self.from..])?);
-            self.from = range.end;
+            self.from = end_of_run(self.window, range.end);
             let word = &self.window[range.clone()];
-            if self.taken().iter().any(|it| self.window[it.clone()] == *word) {
+            let key = key(word);
+            let is_familiar = Bytes::of(word).without(self.familiar) == Bytes::default();
+            if is_familiar || self.keys[..self.count].contains(&key) {
                 self.count_sightings(word, 1);
                 self.repeats += 1;
                 continue;
             }
             self.count_sightings(word, SIGHTING_IN_NEW_WORD);
-            self.words[self.count] = range.clone();
+            (self.words[self.count], self.keys[self.count]) = (range.clone(), key);
             self.count += 1;
             let before = range.start > 0 && is_delimiter(self.window[range.start - 1]);
             let after = self.window.get(range.end).is_some_and(|&byte| is_delimiter(byte));

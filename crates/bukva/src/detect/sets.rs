@@ -1,7 +1,7 @@
 //! Small sets of bytes and of encodings.
 
 use crate::Encoding;
-use crate::model::schema::legacy::{COUNT, Legacy, set_bit};
+use crate::model::schema::legacy::{Legacy, STANDARD, set_bit};
 use crate::model::tables;
 use crate::simd::Kernels;
 
@@ -60,11 +60,18 @@ impl Bytes {
 }
 
 /// A set of the encodings that the detector tells apart.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Encodings(pub u32);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Encodings(pub u64);
 
 impl Encodings {
-    pub const ALL: Self = Self(u32::MAX);
+    pub const ALL: Self = Self(u64::MAX);
+    /// Those that browsers do not know.
+    pub const RARE: Self = Self(u64::MAX << STANDARD);
+
+    /// Those that decode as one of `encodings` does.
+    pub fn of(encodings: impl IntoIterator<Item = Encoding>) -> Self {
+        encodings.into_iter().filter_map(Legacy::of).map(Self::only).fold(Self(0), Self::with)
+    }
 
     pub fn only(encoding: Legacy) -> Self {
         Self(1 << encoding as u32)
@@ -86,6 +93,16 @@ impl Encodings {
         Self(self.0 & !other.0)
     }
 
+    pub fn within(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    /// How many members come before `encoding`.
+    #[inline(always)]
+    pub fn position(self, encoding: Legacy) -> usize {
+        (self.0 & !(u64::MAX << encoding as u32)).count_ones() as usize
+    }
+
     #[inline(always)]
     pub fn first(self) -> Option<Legacy> {
         Legacy::ALL.get(self.0.trailing_zeros() as usize).copied()
@@ -103,18 +120,18 @@ impl Encodings {
 
     #[inline(always)]
     pub fn filter(self, keep: impl Fn(Legacy) -> bool) -> Self {
-        Self(self.iter().fold(0, |bits, it| bits | u32::from(keep(it)) << it as u32))
+        Self(self.iter().fold(0, |bits, member| bits | u64::from(keep(member)) << member as u32))
     }
 
     /// The members that read all of `bytes` as `encoding` does.
     #[inline(always)]
-    pub fn agreeing_with(self, encoding: Legacy, bytes: Bytes) -> Self {
+    pub(super) fn agreeing_with(self, encoding: Legacy, bytes: Bytes) -> Self {
         self.filter(|other| tables::differences(encoding, other) & bytes.0 == 0)
     }
 
     /// The members in groups that read all of `bytes` alike, each with its first member.
     #[inline(always)]
-    pub fn by_reading(mut self, bytes: Bytes) -> impl Iterator<Item = (Legacy, Self)> {
+    pub(super) fn by_reading(mut self, bytes: Bytes) -> impl Iterator<Item = (Legacy, Self)> {
         std::iter::from_fn(move || {
             let first = self.first()?;
             let group = self.agreeing_with(first, bytes);
@@ -124,67 +141,13 @@ impl Encodings {
     }
 }
 
-/// The public names of [`Legacy::ALL`].
-const PUBLIC: [Encoding; COUNT] = [
-    Encoding::WINDOWS_1252,
-    Encoding::WINDOWS_1251,
-    Encoding::GBK,
-    Encoding::SHIFT_JIS,
-    Encoding::EUC_KR,
-    Encoding::EUC_JP,
-    Encoding::BIG5,
-    Encoding::WINDOWS_1250,
-    Encoding::ISO_8859_2,
-    Encoding::WINDOWS_1254,
-    Encoding::WINDOWS_1256,
-    Encoding::WINDOWS_1255,
-    Encoding::WINDOWS_1253,
-    Encoding::ISO_8859_7,
-    Encoding::WINDOWS_874,
-    Encoding::WINDOWS_1257,
-    Encoding::ISO_8859_15,
-    Encoding::KOI8_R,
-    Encoding::KOI8_U,
-    Encoding::WINDOWS_1258,
-    Encoding::ISO_8859_8,
-    Encoding::ISO_8859_5,
-    Encoding::IBM866,
-    Encoding::ISO_8859_13,
-    Encoding::ISO_8859_6,
-    Encoding::MACINTOSH,
-    Encoding::X_MAC_CYRILLIC,
-    Encoding::ISO_8859_4,
-    Encoding::ISO_8859_3,
-    Encoding::ISO_8859_16,
-    Encoding::ISO_8859_10,
-    Encoding::ISO_8859_14,
-];
-
-pub(crate) fn to_public(encoding: Legacy) -> Encoding {
-    PUBLIC[encoding as usize]
-}
-
-/// The detector's encoding that decodes as `encoding` does, if it has one.
-pub(super) fn from_public(encoding: Encoding) -> Option<Legacy> {
-    match encoding {
-        Encoding::GB18030 => Some(Legacy::Gbk),
-        Encoding::ISO_8859_8_I => Some(Legacy::Iso8),
-        _ => Some(Legacy::ALL[PUBLIC.iter().position(|&it| it == encoding)?]),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_ascii_compatible_legacy_encoding_of_the_standard_is_covered() {
-        for encoding in Legacy::ALL {
-            assert_eq!(to_public(encoding).codec(), Some(encoding.codec()));
-        }
-        let standard =
-            Encoding::all().filter(|it| it.codec().is_some() && it.is_ascii_compatible());
-        let missing: Vec<_> = standard.filter(|&it| from_public(it).is_none()).collect();
-        assert_eq!(missing, [Encoding::UTF_8, Encoding::X_USER_DEFINED]);
-    }
+#[test]
+fn every_legacy_encoding_of_the_standard_that_extends_ascii_is_covered() {
+    let is_standard = |encoding: &Encoding| encoding.status() == crate::Status::Standard;
+    let standard =
+        Encoding::all().filter(is_standard).filter(|encoding| encoding.is_ascii_compatible());
+    let missing: Vec<_> =
+        standard.clone().filter(|&encoding| Legacy::of(encoding).is_none()).collect();
+    assert_eq!(missing, [Encoding::UTF_8, Encoding::X_USER_DEFINED]);
+    assert_eq!(Encodings::of(standard), Encodings::ALL.without(Encodings::RARE));
 }

@@ -1,34 +1,32 @@
 //! The first stage: a glance at a few byte pairs, for all the encodings at once.
 //!
-//! It is crude, so it only drops the encodings that are far behind. For most pages that are not in
+//! It is crude, so it only drops the encodings that are far behind. For most texts that are not in
 //! the Latin script, that leaves one.
 
+use super::priors::Priors;
+use super::sample::end_of_run;
 use super::sets::{Bytes, Encodings};
-use crate::model::schema::BIT;
-use crate::model::schema::legacy::{COUNT, Legacy, STEP};
+use crate::model::schema::legacy::{COUNT, EXTENSIONS, Legacy, STEP};
 use crate::model::tables::pair_rows;
-use crate::simd::{Kernels, with_kernels};
+use crate::simd::{Kernels, Lanes, with_kernels};
 
-/// How many distinct pairs are added up between looks at the standings. Their steps fit a byte.
-const ROUND: u16 = 8;
-const ROUNDS: u16 = 5;
-/// No encoding is dropped for good before this round ends, since pages open with odd things. From
+/// How many distinct pairs are added up between looks at the totals. Their steps fit a byte.
+const ROUND: i16 = 8;
+const ROUNDS: i16 = 5;
+/// No encoding is dropped for good before this round ends, since texts open with odd things. From
 /// then on, only the bytes that the rest disagree on are sought.
-const FIRST_DECISIVE_ROUND: u16 = 2;
-/// A page that keeps repeating itself is given up on after this many pairs.
+const FIRST_DECISIVE_ROUND: i16 = 2;
+/// A text that keeps repeating itself is given up on after this many pairs.
 const MOST_PAIRS: usize = 96;
 /// How many bytes of a run are tested for being UTF-8.
 const LONGEST_PASTE: usize = 64;
-/// How far behind the leader an encoding may be, in steps. It gains one more for every few pairs,
-/// since the tables flatter an encoding that serves many languages.
-const MARGIN: u16 = (26 * BIT / STEP) as u16;
-const PAIRS_PER_EXTRA_STEP: u16 = 4;
-/// A rival has to beat a declared encoding, not just stay near it.
-const HEAD_START: u16 = (10 * BIT / STEP) as u16;
+/// The margin gains a step for every few pairs: the tables flatter an encoding that serves many
+/// languages.
+const PAIRS_PER_EXTRA_STEP: i16 = 4;
 /// The margin widens by whatever the leader takes beyond this many steps for each pair.
-const USUAL_STEPS_PER_PAIR: u16 = 9;
+const USUAL_STEPS_PER_PAIR: i16 = 9;
 /// A leader that takes more steps than this for each pair may be no more than the least bad.
-const FLUENT_STEPS_PER_PAIR: u16 = 13;
+const FLUENT_STEPS_PER_PAIR: i16 = 12;
 /// How much is kept after the last disputed byte, for the sake of the words around it.
 const TAIL: usize = 128;
 
@@ -38,17 +36,21 @@ pub(super) struct Shortlist<'a> {
     pub encodings: Encodings,
     /// The window, less any end of it that they all read alike.
     pub window: &'a [u8],
-    /// Whether the pairs are typical of the leader.
+    /// Whether there were enough pairs to go by, and they are typical of the leader.
     is_fluent: bool,
     /// The steps that each encoding took.
-    totals: [u16; COUNT],
+    totals: Lanes,
     /// The non-ASCII bytes of the pairs.
     bytes: Bytes,
     /// Whether those include each byte of the window that the encodings disagree on.
     is_complete: bool,
 }
 
-impl Shortlist<'_> {
+impl<'a> Shortlist<'a> {
+    pub fn new(window: &'a [u8], priors: &Priors) -> Self {
+        with_kernels!(kernels => run(kernels, window, priors))
+    }
+
     /// The encoding, if the pairs leave no doubt.
     pub fn settled(&self) -> Option<Legacy> {
         self.encodings.first().filter(|_| self.is_fluent && self.encodings.len() == 1)
@@ -61,36 +63,40 @@ impl Shortlist<'_> {
                 && self.encodings.agreeing_with(declared, self.bytes) == self.encodings
     }
 
-    /// The next best encodings, each of which reads the pairs unlike `chosen` and the ones before.
-    pub fn runners_up(&self, chosen: impl Iterator<Item = Legacy>) -> impl Iterator<Item = Legacy> {
+    /// The next best of `allowed`, each of which reads the pairs unlike `chosen` and the ones before.
+    pub fn runners_up(
+        &self,
+        allowed: Encodings,
+        chosen: impl Iterator<Item = Legacy>,
+    ) -> impl Iterator<Item = Legacy> {
         let strike = |rest: Encodings, taken| rest.without(rest.agreeing_with(taken, self.bytes));
-        let mut rest = chosen.fold(Encodings::ALL, strike);
+        let extensions = EXTENSIONS.iter().map(|&(extension, _)| extension);
+        let mut rest = chosen.chain(extensions).fold(allowed, strike);
         std::iter::from_fn(move || {
-            let next = rest.iter().min_by_key(|&it| self.totals[it as usize])?;
+            let next = rest.iter().min_by_key(|&encoding| self.totals.0[encoding as usize])?;
             rest = strike(rest, next);
             Some(next)
         })
     }
 }
 
-pub(super) fn draw_up(window: &[u8], declared: Option<Legacy>) -> Shortlist<'_> {
-    with_kernels!(kernels => run(kernels, window, declared))
-}
-
 #[inline(always)]
-fn run(kernels: impl Kernels, window: &[u8], declared: Option<Legacy>) -> Shortlist<'_> {
-    let mut pairs =
-        Pairs { window, at: 0, seen: [0; _], bytes: Bytes::default(), budget: MOST_PAIRS };
-    let mut shortlist = Shortlist {
-        encodings: Encodings::ALL,
+fn run<'a>(kernels: impl Kernels, window: &'a [u8], priors: &Priors) -> Shortlist<'a> {
+    let mut pairs = Pairs {
         window,
-        is_fluent: false,
-        totals: [0; _],
+        at: 0,
+        seen: [0; _],
         bytes: Bytes::default(),
-        is_complete: false,
+        budget: MOST_PAIRS,
+        is_at_end: false,
     };
-    let (mut eligible, mut wanted) = (Encodings::ALL, Bytes::ALL);
-    let mut count = 0;
+    // Half of a bonus counts here: a rival that the pairs favour should still be tried.
+    let mut totals = priors.bonuses;
+    for total in &mut totals.0 {
+        *total = -(*total).max(0) / (2 * STEP);
+    }
+    let (mut encodings, mut wanted) = (priors.allowed, Bytes::ALL);
+    let (mut count, mut least) = (0, 0);
     for round in 1..=ROUNDS {
         let mut steps = [[0u8; COUNT / 2]; 2];
         while count < round * ROUND
@@ -104,45 +110,73 @@ fn run(kernels: impl Kernels, window: &[u8], declared: Option<Legacy>) -> Shortl
             }
             count += 1;
         }
-        let mut totals = [u16::MAX; COUNT];
-        for (lane, &steps) in steps.as_flattened().iter().enumerate() {
-            shortlist.totals[lane] += u16::from(steps);
-            totals[lane] =
-                if eligible.0 >> lane & 1 != 0 { shortlist.totals[lane] } else { u16::MAX };
+        for (total, &steps) in totals.0.iter_mut().zip(steps.as_flattened()) {
+            *total += i16::from(steps);
         }
-        if let Some(declared) = declared {
-            totals[declared as usize] = totals[declared as usize].saturating_sub(HEAD_START);
-        }
-        let least = totals.into_iter().fold(u16::MAX, u16::min);
-        let doubt = least.saturating_sub(USUAL_STEPS_PER_PAIR * count);
-        let limit = least + MARGIN + count / PAIRS_PER_EXTRA_STEP + doubt;
-        // Its signs are letters in other encodings, and pairs are a poor judge of signs.
-        totals[Legacy::Windows1252 as usize] =
-            totals[Legacy::Windows1252 as usize].saturating_sub(MARGIN);
-        shortlist.encodings = within(&totals, limit);
-        shortlist.is_fluent = least <= FLUENT_STEPS_PER_PAIR * count;
-        if count < round * ROUND {
-            if pairs.budget > 0 {
-                shortlist.is_complete = true;
-                shortlist.window = &window[..window.len().min(pairs.at + TAIL)];
-            }
-            break;
-        }
-        if round >= FIRST_DECISIVE_ROUND {
-            if shortlist.encodings.len() == 1 {
+        let is_last = count < round * ROUND;
+        if is_last || round >= FIRST_DECISIVE_ROUND {
+            (encodings, least) =
+                near_the_best(kernels, totals, count, pairs.bytes, encodings, priors);
+            if is_last || encodings.len() == 1 {
                 break;
             }
-            eligible = shortlist.encodings;
-            wanted = Bytes::disputed_by(eligible);
+            wanted = Bytes::disputed_by(encodings);
         }
     }
-    Shortlist { bytes: pairs.bytes, ..shortlist }
+    let is_complete = pairs.budget > 0 && pairs.is_at_end;
+    Shortlist {
+        encodings,
+        window: if is_complete { &window[..window.len().min(pairs.at + TAIL)] } else { window },
+        is_fluent: count >= FIRST_DECISIVE_ROUND * ROUND && least <= FLUENT_STEPS_PER_PAIR * count,
+        totals,
+        bytes: pairs.bytes,
+        is_complete,
+    }
 }
 
+/// Those of `encodings` that are worth trying after `count` pairs, and the least of their totals.
 #[inline(always)]
-fn within(totals: &[u16; COUNT], limit: u16) -> Encodings {
-    let bits = totals.iter().enumerate().map(|(lane, &total)| u32::from(total <= limit) << lane);
-    Encodings(bits.fold(0, |bits, bit| bits | bit))
+fn near_the_best(
+    kernels: impl Kernels,
+    totals: Lanes,
+    count: i16,
+    bytes: Bytes,
+    encodings: Encodings,
+    priors: &Priors,
+) -> (Encodings, i16) {
+    let total = |encoding: Legacy| totals.0[encoding as usize];
+    let least = match encodings {
+        Encodings::ALL => kernels.least(totals),
+        _ => {
+            let within_reach =
+                Encodings(kernels.at_most(totals, encodings.first().map_or(0, total)));
+            encodings.within(within_reach).iter().map(total).min().unwrap_or(0)
+        }
+    };
+    let margin = priors.weights.shortlist_margin / STEP;
+    let doubt = (least - USUAL_STEPS_PER_PAIR * count).max(0);
+    let limit = least + margin + count / PAIRS_PER_EXTRA_STEP + doubt;
+    let mut near = Encodings(kernels.at_most(totals, limit));
+    // Its signs are letters in other encodings, and pairs are a poor judge of signs. Nothing
+    // speaks against the encodings that have read them alike, either.
+    let western = total(Legacy::Windows1252);
+    if western > limit && western <= limit + margin {
+        near = near.with(encodings.agreeing_with(Legacy::Windows1252, bytes));
+    }
+    near = near.within(encodings);
+    if let Some(best_common) = near.without(priors.reserves).iter().map(total).min() {
+        let better = Encodings(kernels.at_most(totals, best_common - 1));
+        // Box drawing reads alike in many DOS pages, of which browsers know only one.
+        if near.within(better).len() == 0 && !near.contains(Legacy::Ibm866) {
+            near = near.without(priors.reserves);
+        }
+    }
+    for (extension, base) in EXTENSIONS {
+        if near.contains(base) && total(extension) >= total(base) {
+            near = near.without(Encodings::only(extension));
+        }
+    }
+    (near, least)
 }
 
 /// The distinct pairs that start with a non-ASCII byte, each with the byte before it.
@@ -153,6 +187,8 @@ struct Pairs<'a> {
     seen: [u64; 16],
     bytes: Bytes,
     budget: usize,
+    /// Whether the last search ran out of window.
+    is_at_end: bool,
 }
 
 impl Pairs<'_> {
@@ -160,6 +196,7 @@ impl Pairs<'_> {
     fn next(&mut self, kernels: impl Kernels, wanted: Bytes) -> Option<[u8; 3]> {
         loop {
             self.budget = self.budget.checked_sub(1)?;
+            self.is_at_end = true;
             let next = *self.window.get(self.at)?;
             if (self.at == 0) | !wanted.contains(next) {
                 self.at += wanted.find(kernels, &self.window[self.at..])?;
@@ -170,6 +207,7 @@ impl Pairs<'_> {
             }
             self.bytes.insert(self.window[self.at]);
             let &[byte, after] = self.window[self.at..].first_chunk()?;
+            self.is_at_end = false;
             self.bytes.insert(after);
             let before = if self.at == 0 { b' ' } else { self.window[self.at - 1] };
             self.at += 2;
@@ -181,6 +219,7 @@ impl Pairs<'_> {
                 *word |= bit;
                 return Some([before, byte, after]);
             }
+            self.at = end_of_run(self.window, self.at);
         }
     }
 }
@@ -191,5 +230,5 @@ impl Pairs<'_> {
 fn utf8_run(bytes: &[u8]) -> Option<usize> {
     let [0xc2..=0xf4, 0x80..=0xbf, ..] = bytes else { return None };
     let valid = bytes[..bytes.len().min(LONGEST_PASTE)].utf8_chunks().next()?.valid();
-    valid.find(|it: char| it.is_ascii())
+    valid.find(|character: char| character.is_ascii())
 }

@@ -8,30 +8,36 @@ use crate::simd::at_every_level;
 #[rustfmt::skip]
 const SENTENCES: &[(&str, &str, &[&str])] = &[
     ("fr", "Le cœur de la vieille ville a été rénové l'été dernier, après l'incendie.", &["l1", "l9", "mac"]),
-    ("de", "Die Straßenbahn fährt über die Brücke zum größten Platz.", &["l1", "mac"]),
+    ("fr", "Les élèves étudient à côté de la rivière.", &["cp850", "hp-roman8"]),
+    ("de", "Die Straßenbahn fährt über die Brücke zum größten Platz.", &["l1", "mac", "cp437"]),
     ("es", "¿Cuántos años tenía el niño cuando llegó a España?", &["l1", "mac"]),
-    ("is", "Það er mjög kalt úti í dag og við verðum heima.", &["l1"]),
+    ("is", "Það er mjög kalt úti í dag og við verðum heima.", &["l1", "cp861", "mac-iceland"]),
+    ("pt", "Não há informações sobre a situação das regiões.", &["cp850", "cp860"]),
+    ("da", "Børnene købte æbler på torvet før søndag.", &["cp850", "cp865"]),
     ("en", "It’s only £5 – that’s what the “bargain” shelf is for.", &["l1", "mac"]),
-    ("cs", "Včera večer jsme šli do města a našli žlutý deštník.", &["cp1250", "l2"]),
+    ("cs", "Včera večer jsme šli do města a našli žlutý deštník.", &["cp1250", "l2", "cp852", "mac-latin2"]),
     ("pl", "Wszyscy mieszkańcy są proszeni o ostrożność, ponieważ śnieg wciąż pada.", &["cp1250", "l2", "iso-8859-16", "iso-8859-13"]),
     ("hu", "A következő előadás egyszerű példákkal kezdődik.", &["l2"]),
     ("ro", "Ştiinţa şi învăţământul sunt importante pentru ţară.", &["l2"]),
     ("hr", "Građani će večeras moći pogledati najnoviji međunarodni izvještaj.", &["cp1250", "l2", "iso-8859-16"]),
-    ("lt", "Šiandien mūsų mieste vyksta didelė žiemos šventė.", &["cp1257", "l4"]),
+    ("lt", "Šiandien mūsų mieste vyksta didelė žiemos šventė.", &["cp1257", "l4", "cp775"]),
     ("lv", "Šodien pilsētā ir ļoti daudz cilvēku un mašīnu.", &["cp1257", "l4"]),
-    ("tr", "Öğrenciler yarın sabah İstanbul'da buluşacaklarını söyledi.", &["cp1254", "l3"]),
+    ("tr", "Öğrenciler yarın sabah İstanbul'da buluşacaklarını söyledi.", &["cp1254", "l3", "cp857", "mac-turkish"]),
     ("mt", "Il-ġurnata kienet sabiħa ħafna u t-tfal marru l-baħar biż-żiju.", &["l3"]),
     ("eo", "Ĉiuj gastoj ŝatis la manĝaĵon kaj ankaŭ la ĝardenon.", &["l3"]),
     ("cy", "Roedd y gŵr yn yfed dŵr yn y tŷ ger y môr.", &["iso-8859-14"]),
-    ("se", "Sámegiella lea čáppa giella, ja mánát ožžot oahppat dan ođđa skuvllas maŋŋil.", &["l6", "l4"]),
+    ("se", "Sámegiella lea čáppa giella, ja mánát ožžot maŋŋil vuoigatvuođa ja friddjavuođa oahppat dan.", &["l6", "l4"]),
     ("vi", "Ngươ\u{300}i dân thành phô\u{301} đang chơ\u{300} đơ\u{323}i kê\u{301}t qua\u{309}.", &["cp1258"]),
-    ("ru", "Вчера вечером мы долго гуляли по старому городу. Было тепло.", &["cp1251", "koi8-r", "866", "cyrillic", "x-mac-cyrillic"]),
+    ("ru", "Вчера вечером мы долго гуляли по старому городу. Было тепло.", &["cp855", "cp1251", "koi8-r", "866", "cyrillic", "x-mac-cyrillic"]),
     ("ru", "ВНИМАНИЕ! ВХОД ТОЛЬКО ПО ПРОПУСКАМ", &["cp1251", "koi8-r", "866", "cyrillic", "x-mac-cyrillic"]),
-    ("uk", "Її родина живе в Києві вже багато років.", &["cp1251", "koi8-u", "x-mac-cyrillic"]),
+    ("uk", "Її родина живе в Києві вже багато років.", &["cp1251", "koi8-u", "x-mac-cyrillic", "cp1125"]),
+    ("bg", "Утре сутринта учениците ще тръгнат към морето.", &["mik"]),
+    ("kk", "Бүгін қалада ауа райы өте жақсы, біз саябаққа барамыз.", &["kz-1048", "ptcp154"]),
+    ("tg", "Имрӯз ҳаво хеле хуб аст ва мо ба боғи шаҳр меравем.", &["koi8-t"]),
     ("sr", "Ђаци ће сутра ићи у позориште са својом учитељицом.", &["cp1251", "cyrillic"]),
-    ("el", "Άλλη μια όμορφη μέρα ξεκίνησε στην πόλη.", &["cp1253", "greek"]),
-    ("he", "הילדים הולכים לבית הספר בכל בוקר.", &["cp1255"]),
-    ("ar", "ذهب الأولاد إلى المدرسة في الصباح الباكر.", &["cp1256", "arabic"]),
+    ("el", "Άλλη μια όμορφη μέρα ξεκίνησε στην πόλη.", &["cp1253", "greek", "cp737", "cp869", "mac-greek"]),
+    ("he", "הילדים הולכים לבית הספר בכל בוקר.", &["cp1255", "cp862"]),
+    ("ar", "ذهب الأولاد إلى المدرسة في الصباح الباكر.", &["cp1256", "arabic", "cp720"]),
     ("th", "วันนี้อากาศดีมาก เราจะไปเที่ยวทะเลกัน", &["tis-620"]),
     ("zh-Hans", "今天的天气很好，我们一起去公园散步。", &["gbk"]),
     ("zh-Hans", "他的名字里有一个𠮷字，很多电脑显示不出来。", &["gb18030"]),
@@ -39,18 +45,16 @@ const SENTENCES: &[(&str, &str, &[&str])] = &[
     ("ja", "今日は天気がいいので、公園を散歩しました。", &["sjis", "euc-jp"]),
     ("ja", "ﾎｰﾑﾍﾟｰｼﾞ ｶﾃｺﾞﾘｰ ﾗﾝｷﾝｸﾞ", &["sjis"]),
     ("ja", "ありがとうございました、またよろしくおねがいします", &["euc-kr", "gbk"]),
-    ("ko", "오늘은 날씨가 좋아서 공원에 갔습니다.", &["euc-kr"]),
+    ("ko", "오늘은 날씨가 좋아서 공원에 갔습니다.", &["euc-kr", "johab"]),
 ];
 
 fn encode(text: &str, encoding: Encoding) -> Vec<u8> {
-    let (bytes, _, is_lossy) = encoding.codec().unwrap().encode(text);
-    assert!(!is_lossy, "{encoding} lacks some of {text}");
-    bytes.into_owned()
+    encoding.encode(text).unwrap().into_owned()
 }
 
 fn cases() -> impl Iterator<Item = (&'static str, &'static str, Encoding)> {
     SENTENCES.iter().flat_map(|&(language, text, labels)| {
-        labels.iter().map(move |label| (language, text, Encoding::for_label(label).unwrap()))
+        labels.iter().map(move |label| (language, text, label.parse().unwrap()))
     })
 }
 
@@ -109,7 +113,9 @@ fn one_late_letter_separates_two_encodings() {
 
 #[test]
 fn an_english_opening_does_not_rule_an_encoding_out() {
-    let opening: String = ('a'..='z').map(|it| format!("“{it}{it}” – item\u{a0}{it}… ")).collect();
+    let words = "and but can day end for get has its job key let may new old put run say the use";
+    let opening: String =
+        words.split(' ').map(|word| format!("“{word}” – it’s {word}… ")).collect();
     assert_detected(
         &format!("{opening}<p>Öğrenciler yarın buluşacak.</p>"),
         Encoding::WINDOWS_1254,
@@ -118,10 +124,42 @@ fn an_english_opening_does_not_rule_an_encoding_out() {
 
 #[test]
 fn a_few_signs_in_english_are_windows_1252() {
-    for text in ["© 2004 Acme", "<td>\u{a0}</td>", "Home » News", "it’s", "20°C", "a café", "½ cup"]
-    {
+    let units = ["25m²", "4.2 ± 0.3", "5 µg", "£5", "äöü ÄÖÜ ß"];
+    let signs =
+        ["© 2004 Acme", "<td>\u{a0}</td>", "Home » News", "it’s", "20°C", "a café", "½ cup"];
+    for text in signs.into_iter().chain(units) {
         assert_detected(text, Encoding::WINDOWS_1252);
     }
+}
+
+#[test]
+fn a_word_counts_once_however_often_it_comes() {
+    let rows: String = (0..1000).map(|area| format!("{area}m²\n")).collect();
+    let confidence =
+        |text| guess(&encode(text, Encoding::WINDOWS_1252), &Hints::default()).confidence;
+    assert_eq!(confidence(&rows), confidence("0m²\n"));
+}
+
+#[test]
+fn a_box_does_not_hide_the_text_in_it() {
+    let rule = "═".repeat(70);
+    for (text, encoding) in [
+        ("Größe der Datei ändern", Encoding::IBM437),
+        ("Zmień wielkość pliku", Encoding::IBM852),
+        ("Размер файла", Encoding::IBM866),
+        ("File size", Encoding::IBM437),
+    ] {
+        assert_detected(&format!("╔{rule}╗\r\n║{text:70}║\r\n╚{rule}╝\r\n\x1a"), encoding);
+    }
+}
+
+#[test]
+fn only_allowed_encodings_are_guessed() {
+    let bytes = encode("Les élèves étudient à côté de la rivière.", Encoding::IBM850);
+    let hints = Hints { excluded: Encodings::RARE, ..Hints::default() };
+    let ranking = rank(&bytes, &hints);
+    assert!(ranking.iter().all(|candidate| candidate.encoding.status() == crate::Status::Standard));
+    assert!(ranking[0].confidence < 0.9, "{ranking:?}");
 }
 
 #[test]
@@ -160,7 +198,7 @@ fn confidence_is_high_only_for_clear_text() {
     assert!(confidence(&encode("Вчера мы долго гуляли по городу.", Encoding::KOI8_R)) > 0.99);
     assert!(confidence(b"1 \xe0 2") < 0.9);
     let noise: Vec<u8> = (0..4000u32)
-        .map(|it| (it.wrapping_mul(it).wrapping_mul(0x9e37_79b1) >> 19) as u8)
+        .map(|seed| (seed.wrapping_mul(seed).wrapping_mul(0x9e37_79b1) >> 19) as u8)
         .collect();
     assert!(confidence(&noise) < 0.1);
 }
@@ -170,6 +208,7 @@ fn true_declarations_stand() {
     let odd = [
         "§ ¶ ± ÷ ¬",
         "¤",
+        "äöü ÄÖÜ ß",
         "Þórr, São Paulo, Zürich, Ærø",
         "Un café à Paris affiche Ïðèâåò, déjà vu.",
     ];
@@ -194,7 +233,7 @@ fn a_corrupt_byte_does_not_save_a_false_declaration() {
     let mut bytes = encode(&"今日は天気がいいですね。".repeat(6), Encoding::SHIFT_JIS);
     bytes.extend(b"\x85\x40");
     let better = challenge(&bytes, Encoding::WINDOWS_1251, &Hints::default());
-    assert_eq!(better.map(|it| it.encoding), Some(Encoding::SHIFT_JIS));
+    assert_eq!(better.map(|better| better.encoding), Some(Encoding::SHIFT_JIS));
 }
 
 #[test]
@@ -203,11 +242,11 @@ fn false_declarations_fall() {
         let bytes = encode(text, encoding);
         let wrong = if encoding.is_single_byte() { Encoding::SHIFT_JIS } else { Encoding::KOI8_R };
         for declared in
-            [Encoding::WINDOWS_1252, wrong].into_iter().filter(|it| it.decode(&bytes) != text)
+            [Encoding::WINDOWS_1252, wrong].into_iter().filter(|other| other.decode(&bytes) != text)
         {
             let better = challenge(&bytes, declared, &Hints::default());
             assert_eq!(
-                better.map(|it| it.encoding.decode(&bytes)).as_deref(),
+                better.map(|better| better.encoding.decode(&bytes)).as_deref(),
                 Some(text),
                 "{encoding} as {declared}"
             );
@@ -228,7 +267,7 @@ proptest! {
         let ranking = rank(&bytes, &Hints::default());
         prop_assert_eq!(ranking[0].encoding, guess(&bytes, &Hints::default()).encoding);
         prop_assert!(ranking.is_sorted_by(|left, right| left.confidence >= right.confidence));
-        prop_assert!((0.0..=1.001).contains(&ranking.iter().map(|it| it.confidence).sum::<f32>()));
-        prop_assert_ne!(challenge(&bytes, encoding, &Hints::default()).map(|it| it.encoding), Some(encoding));
+        prop_assert!((0.0..=1.001).contains(&ranking.iter().map(|candidate| candidate.confidence).sum::<f32>()));
+        prop_assert_ne!(challenge(&bytes, encoding, &Hints::default()).map(|better| better.encoding), Some(encoding));
     }
 }

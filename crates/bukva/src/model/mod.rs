@@ -1,15 +1,19 @@
 //! How plausible is this span as text?
 //!
 //! One scorer answers that for detection, overruling, mixed pages and repair. It prices letters
-//! with a trigram model of each language, and everything else by its kind and its neighbours'.
+//! with a trigram model of each language, and signs and capitals by what comes before them.
 //! `cargo xtask train` builds the tables in `data/`, which are used where they lie.
 
-#[allow(dead_code, reason = "some of it is only for writing the tables")]
-pub(crate) mod schema;
+mod fitted;
+#[allow(dead_code, missing_docs, reason = "only the trainer sees it, and needs some of it alone")]
+pub mod schema;
 mod scorer;
 pub(crate) mod tables;
+mod weights;
 
-pub(crate) use scorer::score;
+pub use fitted::FITTED;
+pub(crate) use scorer::{Setting, Signs, score};
+pub use weights::Weights;
 
 use schema::BIT;
 use schema::language::LANGUAGES;

@@ -1,22 +1,18 @@
 //! Prices a span of characters in every language at once.
 
-use super::RARITY;
 use super::schema::character::{ANY_SCRIPT, Kind, Record, TONED_VOWELS, TONES};
 use super::schema::ngram::{END, END_COST, OPEN_END, OPEN_END_COST, OPEN_START, START};
 use super::schema::{BIT, transition};
-use super::tables::{add_ascii_weights, add_weights, record};
+use super::tables::{add_ascii_weights, add_weights, record, transition_cost};
+use super::{FITTED, RARITY, Weights};
 use crate::simd::{Kernels, Lanes, with_kernels};
 
-/// Taking a word from another language: a name, a loan or a quotation.
-const FOREIGN_WORD: i16 = 9 * BIT;
-/// The same for a word in ASCII, which pages in every language are full of.
-const FOREIGN_ASCII_WORD: i16 = 5 * BIT;
 /// Changing alphabet with no space between, as in `cafй`.
 const SCRIPT_CHANGE: i16 = 12 * BIT;
-/// A non-ASCII sign with letters on both sides, as in `by³o`.
-const SIGN_INSIDE_WORD: i16 = 6 * BIT;
-/// A sign that repeats the one before, as in rules and indents.
-const REPEATED_SIGN: i16 = 3 * BIT / 2;
+/// The least that a sign costs: a familiar one, or one more in a row of three or more.
+const CHEAPEST_SIGN: i16 = BIT / 2;
+/// A text's first half-width katakana. Few texts have any, and an estimate must do: no package does.
+const FIRST_HALF_WIDTH_KANA: i16 = 9 * BIT;
 /// Writing part of a letter as a character of its own.
 const MARK_APART: i16 = BIT / 2;
 /// A longer run of letters is settled in parts, so that its costs fit their lanes.
@@ -27,16 +23,41 @@ const LONGEST_WORD: u32 = 32;
 pub(crate) struct Costs {
     pub shared: i64,
     pub by_language: Lanes,
+    /// The span's signs beyond ASCII.
+    pub signs: Signs,
 }
+
+/// A set of signs, with some sharing a bit. A text that has used a sign is likely to use it again.
+pub(crate) type Signs = u128;
+const FRAMES: Signs = 1;
+const HALF_WIDTH_KANA: Signs = 2;
 
 /// Prices `characters`, which may start and stop inside a word.
 pub(crate) fn score(characters: impl Iterator<Item = char>) -> Costs {
-    with_kernels!(kernels => run(kernels, characters))
+    with_kernels!(kernels => run(Scorer::new(kernels, &Setting::new(&FITTED)), characters))
+}
+
+/// What is known of the text that a span is in.
+pub(crate) struct Setting<'a> {
+    pub weights: &'a Weights,
+    /// The signs that the text has used.
+    pub familiar: Signs,
+}
+
+impl<'a> Setting<'a> {
+    #[inline(always)]
+    pub fn new(weights: &'a Weights) -> Self {
+        Self { weights, familiar: 0 }
+    }
+
+    /// Like [`score`], in this setting.
+    pub fn score(&self, characters: &[char]) -> Costs {
+        with_kernels!(kernels => run(Scorer::new(kernels, self), characters.iter().copied()))
+    }
 }
 
 #[inline(always)]
-fn run(kernels: impl Kernels, characters: impl Iterator<Item = char>) -> Costs {
-    let mut scorer = Scorer::new(kernels);
+fn run(mut scorer: Scorer<impl Kernels>, characters: impl Iterator<Item = char>) -> Costs {
     let mut characters = characters.peekable();
     while let Some(character) = characters.next() {
         let record = record(character);
@@ -51,13 +72,16 @@ fn run(kernels: impl Kernels, characters: impl Iterator<Item = char>) -> Costs {
                         .charge(MARK_APART + (unknown_bits(composed) - unknown_bits(letter)) * BIT);
                     letter = composed;
                 }
-                scorer.letter(letter, record);
+                if matches!(character, 'ｦ'..='ﾟ') {
+                    scorer.half_width_kana();
+                }
+                scorer.letter(letter, record, record.class(character));
             }
-            Kind::Mark => scorer.mark(record),
+            Kind::Mark => scorer.mark(character, record),
             _ => scorer.sign(character, record),
         }
     }
-    if scorer.kinds[1].is_letter() {
+    if scorer.kind.is_letter() {
         scorer.end_word(OPEN_END, OPEN_END_COST);
     }
     scorer.costs
@@ -73,7 +97,7 @@ fn compose(letter: u32, mark: char) -> Option<u32> {
         'ﾟ' => "ハヒフヘホ".contains(base).then_some(letter + 2),
         _ => {
             let (_, toned) = TONED_VOWELS.iter().find(|&&(vowel, _)| vowel == base)?;
-            Some(toned[TONES.iter().position(|&it| it == mark)?].into())
+            Some(toned[TONES.iter().position(|&tone| tone == mark)?].into())
         }
     }
 }
@@ -83,8 +107,9 @@ fn unknown_bits(letter: u32) -> i16 {
     char::from_u32(letter).map_or(0, |letter| record(letter).bits())
 }
 
-struct Scorer<K> {
+struct Scorer<'a, K> {
     kernels: K,
+    setting: &'a Setting<'a>,
     costs: Costs,
     /// The weights of the word so far.
     word: Lanes,
@@ -95,27 +120,31 @@ struct Scorer<K> {
     steps: u32,
     /// The last two letters, or the boundary before the next word.
     context: [u32; 2],
-    /// The kinds of the last two characters.
-    kinds: [Kind; 2],
+    /// The kind of the last character, and the row of transitions from it.
+    kind: Kind,
+    row: usize,
     /// The script of the last letter.
     script: u8,
-    last_sign: char,
+    /// The last two characters, where they are signs.
+    signs: [char; 2],
 }
 
-impl<K: Kernels> Scorer<K> {
+impl<'a, K: Kernels> Scorer<'a, K> {
     #[inline(always)]
-    fn new(kernels: K) -> Self {
+    fn new(kernels: K, setting: &'a Setting) -> Self {
         Self {
             kernels,
-            costs: Costs { shared: 0, by_language: Lanes::ZERO },
+            setting,
+            costs: Costs { shared: 0, by_language: Lanes::ZERO, signs: 0 },
             word: Lanes::ZERO,
             word_length: 0,
             word_bits: 0,
             steps: 0,
             context: [0, OPEN_START],
-            kinds: [Kind::Space; 2],
+            kind: Kind::Space,
+            row: transition::row(Kind::Space, Kind::Space, transition::SPACE),
             script: ANY_SCRIPT,
-            last_sign: '\0',
+            signs: ['\0'; 2],
         }
     }
 
@@ -125,67 +154,85 @@ impl<K: Kernels> Scorer<K> {
     }
 
     #[inline(always)]
-    fn letter(&mut self, letter: u32, record: Record) {
-        let ([earlier, last], kind) = (self.kinds, record.kind());
-        if !last.is_letter() {
-            if !self.last_sign.is_ascii() {
-                let may_join =
-                    matches!(last, Kind::Digit | Kind::Space | Kind::Joiner | Kind::Invalid);
-                let is_inside = earlier.is_alphabetic() && kind.is_alphabetic() && !may_join;
-                self.charge(if is_inside { SIGN_INSIDE_WORD } else { 0 });
-                self.add_sign_weights([0, self.last_sign.into(), letter]);
+    fn move_past(&mut self, kind: Kind, class: u8) {
+        self.row = transition::row(self.kind, kind, class);
+        self.kind = kind;
+    }
+
+    #[inline(always)]
+    fn letter(&mut self, letter: u32, record: Record, class: u8) {
+        if self.kind.is_letter() {
+            if record.script() != self.script {
+                self.end_word(END, END_COST);
+                if self.kind.is_alphabetic() && record.kind().is_alphabetic() {
+                    self.charge(SCRIPT_CHANGE);
+                }
+            } else if self.word_length == LONGEST_WORD {
+                self.settle_word();
             }
-        } else if record.script() != self.script {
-            self.end_word(END, END_COST);
-            if last.is_alphabetic() && kind.is_alphabetic() {
-                self.charge(SCRIPT_CHANGE);
-            }
-        } else if self.word_length == LONGEST_WORD {
-            self.settle_word();
         }
-        self.charge(transition::cost(self.kinds, kind) + record.bits() * BIT);
+        self.charge(transition_cost(self.row, class) + record.bits() * BIT);
         self.add_after_context(letter);
         self.context = [self.context[1], letter];
-        self.kinds = [last, kind];
+        self.move_past(record.kind(), class);
         self.script = record.script();
+        self.signs = ['\0'; 2];
         self.word_length += 1;
         self.word_bits |= letter;
     }
 
+    #[inline(always)]
+    fn half_width_kana(&mut self) {
+        if (self.setting.familiar | self.costs.signs) & HALF_WIDTH_KANA == 0 {
+            self.charge(FIRST_HALF_WIDTH_KANA);
+        }
+        self.costs.signs |= HALF_WIDTH_KANA;
+    }
+
     /// A mark is paid for and then forgotten, so its word reads on as if it were not there.
     #[inline(always)]
-    fn mark(&mut self, record: Record) {
+    fn mark(&mut self, mark: char, record: Record) {
         let is_misplaced = record.script() != ANY_SCRIPT && record.script() != self.script;
-        self.charge(transition::cost(self.kinds, Kind::Mark) + record.bits() * BIT);
-        self.charge(if is_misplaced { SCRIPT_CHANGE } else { 0 });
+        let cost = self.sign_cost(mark, record);
+        self.charge(cost + if is_misplaced { SCRIPT_CHANGE } else { 0 });
     }
 
     #[inline(always)]
     fn sign(&mut self, sign: char, record: Record) {
-        let (last, kind) = (self.kinds[1], record.kind());
-        let mut cost = transition::cost(self.kinds, kind) + record.bits() * BIT;
-        if last.is_letter() {
-            if !sign.is_ascii() {
-                self.add_sign_weights([0, self.context[1], sign.into()]);
-            }
+        if self.kind.is_letter() {
             self.end_word(END, END_COST);
         }
-        if sign == self.last_sign && kind == last && kind != Kind::Invalid {
-            cost = REPEATED_SIGN;
-        } else if !sign.is_ascii() {
-            self.add_sign_weights([0, 0, sign.into()]);
+        if self.signs == [sign; 2] && record.kind() != Kind::Invalid {
+            self.charge(CHEAPEST_SIGN);
+        } else {
+            let cost = self.sign_cost(sign, record);
+            self.charge(cost);
         }
-        self.charge(cost);
         self.context = [0, START];
-        self.kinds = [last, kind];
-        self.last_sign = sign;
+        self.move_past(record.kind(), record.class(sign));
+        self.signs = [self.signs[1], sign];
     }
 
-    /// Adds the weights of a non-ASCII sign, alone or beside a letter. A sign is never foreign.
+    /// What `sign` costs in its place. It also adds what each language makes of it.
     #[inline(always)]
-    fn add_sign_weights(&mut self, ngram: [u32; 3]) {
-        add_weights(self.kernels, &mut self.costs.by_language, ngram);
+    fn sign_cost(&mut self, sign: char, record: Record) -> i16 {
+        let class = record.class(sign);
+        let (place, rarity) = (transition_cost(self.row, class), record.bits() * BIT);
+        if sign.is_ascii() || record.kind() == Kind::Invalid {
+            return place + rarity;
+        }
+        // One piece of a box makes the others likely.
+        let bit = if record.kind() == Kind::Frame { FRAMES } else { 4 << (u32::from(sign) % 126) };
+        add_weights(self.kernels, &mut self.costs.by_language, [0, 0, sign.into()]);
         self.count_step();
+        let Setting { weights, familiar } = *self.setting;
+        let rarity = match familiar | self.costs.signs {
+            0 => rarity - weights.sign_allowance,
+            _ if familiar & bit != 0 || self.signs[1] == sign => rarity.min(weights.familiar_sign),
+            _ => rarity,
+        };
+        self.costs.signs |= bit;
+        (place + rarity).max(CHEAPEST_SIGN)
     }
 
     /// Adds the weights of each n-gram that ends in `symbol`.
@@ -219,8 +266,9 @@ impl<K: Kernels> Scorer<K> {
     /// Charges each language for the word as its own or as a foreign one, whichever is less.
     #[inline(always)]
     fn settle_word(&mut self) {
+        let Weights { foreign_ascii_word, foreign_word, .. } = *self.setting.weights;
+        let foreign = if self.word_bits < 0x80 { foreign_ascii_word } else { foreign_word };
         let best = self.kernels.least(self.kernels.add(self.word, RARITY));
-        let foreign = if self.word_bits < 0x80 { FOREIGN_ASCII_WORD } else { FOREIGN_WORD };
         let word = self.kernels.above(self.word, best, foreign);
         self.costs.by_language = self.kernels.add(self.costs.by_language, word);
         self.charge(best);

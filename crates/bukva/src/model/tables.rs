@@ -5,6 +5,7 @@ use super::schema::legacy::{
     CLASSES_AFTER, CLASSES_BEFORE, COUNT, Legacy, PairRow, class_after, class_before,
 };
 use super::schema::ngram::{ASCII_LANES, Key, LANES, OFFSET_BITS, ascii_index};
+use super::schema::transition::CLASSES;
 use crate::simd::{Kernels, Lanes};
 
 /// Declares a table of entries of `$size` bytes each.
@@ -17,6 +18,7 @@ macro_rules! table {
 
 table!(BLOCKS, 2, "character-blocks");
 table!(RECORDS, 4, "character-records");
+table!(TRANSITIONS, CLASSES, "transitions");
 table!(ASCII_INDEX, 2, "ascii-index");
 table!(ASCII_ROWS, 1, "ascii-rows");
 table!(PILOTS, 2, "ngram-pilots");
@@ -37,6 +39,12 @@ pub(crate) fn record(character: char) -> Record {
     };
     let block = usize::from(u16::from_le_bytes(BLOCKS[code_point / BLOCK]));
     Record(u32::from_le_bytes(RECORDS[block * BLOCK + code_point % BLOCK]))
+}
+
+/// What a character of `class` costs in the place that `row` stands for, beyond its own bits.
+#[inline(always)]
+pub(super) fn transition_cost(row: usize, class: u8) -> i16 {
+    TRANSITIONS[row][usize::from(class)].cast_signed().into()
 }
 
 /// Adds the weights of an n-gram in ASCII and of its suffixes to `costs`.
@@ -68,7 +76,7 @@ pub(super) fn add_weights(kernels: impl Kernels, costs: &mut Lanes, ngram: [u32;
 #[inline(always)]
 pub(crate) fn pair_rows(before: u8, byte: u8, after: u8) -> [&'static PairRow; 2] {
     // Working the classes out takes branches that cannot be predicted.
-    const CLASSES: [[u8; 2]; 256] = {
+    const NEIGHBOURS: [[u8; 2]; 256] = {
         let mut classes = [[0; 2]; 256];
         let mut byte = 0;
         while byte < 256 {
@@ -79,8 +87,8 @@ pub(crate) fn pair_rows(before: u8, byte: u8, after: u8) -> [&'static PairRow; 2
     };
     let index = usize::from(byte & 0x7f);
     [
-        &PAIRS_BEFORE[index * CLASSES_BEFORE + usize::from(CLASSES[usize::from(before)][0])],
-        &PAIRS_AFTER[index * CLASSES_AFTER + usize::from(CLASSES[usize::from(after)][1])],
+        &PAIRS_BEFORE[index * CLASSES_BEFORE + usize::from(NEIGHBOURS[usize::from(before)][0])],
+        &PAIRS_AFTER[index * CLASSES_AFTER + usize::from(NEIGHBOURS[usize::from(after)][1])],
     ]
 }
 

@@ -33,6 +33,9 @@ pub(crate) trait Kernels: Copy {
 
     fn least(self, costs: Lanes) -> i16;
 
+    /// A bit for each lane whose cost is at most `limit`.
+    fn at_most(self, costs: Lanes, limit: i16) -> u64;
+
     /// The position of the first of `bytes` that is in a set of non-ASCII bytes. Bit `n` of
     /// `set[low]` stands for the byte `0x80 + 16 * n + low`.
     fn find_in_set(self, bytes: &[u8], set: &[u8; 16]) -> Option<usize>;
@@ -83,12 +86,16 @@ impl Kernels for Plain {
         costs.0.into_iter().fold(i16::MAX, i16::min)
     }
 
+    fn at_most(self, costs: Lanes, limit: i16) -> u64 {
+        costs.0.iter().rev().fold(0, |bits, &cost| bits << 1 | u64::from(cost <= limit))
+    }
+
     fn find_in_set(self, bytes: &[u8], set: &[u8; 16]) -> Option<usize> {
         let is_member =
             |&byte: &u8| byte >= 0x80 && set[usize::from(byte & 15)] >> (byte >> 4 & 7) & 1 != 0;
         let words = bytes.as_chunks::<16>().0.iter();
         let skipped =
-            16 * words.take_while(|it| it.is_ascii() || !it.iter().any(is_member)).count();
+            16 * words.take_while(|word| word.is_ascii() || !word.iter().any(is_member)).count();
         Some(skipped + bytes[skipped..].iter().position(is_member)?)
     }
 }
@@ -157,6 +164,12 @@ impl<S: Simd> Kernels for Vector<S> {
     }
 
     #[inline(always)]
+    fn at_most(self, costs: Lanes, limit: i16) -> u64 {
+        let (low, high) = self.split(costs);
+        low.simd_le(limit).to_bitmask() | high.simd_le(limit).to_bitmask() << 32
+    }
+
+    #[inline(always)]
     fn find_in_set(self, bytes: &[u8], set: &[u8; 16]) -> Option<usize> {
         let width = S::u8s::LEN;
         let mut at = 0;
@@ -200,18 +213,18 @@ mod tests {
     use crate::simd::at_every_level;
 
     #[inline(always)]
-    fn each_step(kernels: impl Kernels, first: u8, length: u8) -> (Lanes, i16) {
+    fn each_step(kernels: impl Kernels, first: u8, length: u8) -> (Lanes, i16, u64) {
         let costs = Lanes(std::array::from_fn(|lane| (lane as i16 * 37) % 101 - 50));
         let weights = std::array::from_fn(|lane| (lane * 59) as u8);
         let costs = kernels.add(costs, kernels.add_range(costs, &weights, first, length));
-        (kernels.above(costs, -7, 90), kernels.least(costs))
+        (kernels.above(costs, -7, 90), kernels.least(costs), kernels.at_most(costs, 3))
     }
 
     #[test]
     fn arithmetic_matches_the_plain_code_for_every_range() {
         at_every_level(|level| {
             for (first, length) in
-                (0..64).flat_map(|first| (0..=64 - first).map(move |it| (first, it)))
+                (0..64).flat_map(|first| (0..=64 - first).map(move |length| (first, length)))
             {
                 let got = with_kernels!(kernels => each_step(kernels, first, length));
                 assert_eq!(got, each_step(Plain, first, length), "{level}");

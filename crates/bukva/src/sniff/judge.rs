@@ -4,7 +4,7 @@ use super::mixed;
 use super::opening::Declarations;
 use super::{Evidence, Note, Policy, Sniffer, Verdict, locale};
 use crate::detect::{self, Hints};
-use crate::{Claim, Encoding, Source, Status, simd};
+use crate::{Claim, Encoding, Source, simd};
 
 /// The evidence: the bytes from just before the first non-ASCII one.
 pub(super) struct Window<'a> {
@@ -124,22 +124,17 @@ fn choose_legacy(claims: &[Claim], window: &Window, hints: &Hints) -> Verdict {
     let mut refuted: Vec<&Claim> = Vec::new();
     let standing = claims.iter().find(|&claim| {
         let stands = match claim.encoding {
-            Some(encoding) if encoding.status() == Status::Extra => true,
             Some(Encoding::UTF_8) | None => false,
-            Some(_) if refuted.iter().any(|it| it.encoding == claim.encoding) => false,
+            Some(_) if refuted.iter().any(|earlier| earlier.encoding == claim.encoding) => false,
             Some(encoding) => {
-                let others: Vec<_> =
-                    hints.claimed.iter().copied().filter(|&it| it != encoding).collect();
-                let better = detect::challenge(
-                    window.bytes,
-                    encoding,
-                    &Hints { claimed: &others, ..*hints },
-                );
+                let better = detect::challenge(window.bytes, encoding, hints);
                 challenger = challenger.or(better);
                 better.is_none()
             }
         };
-        refuted.extend((!stands).then_some(claim));
+        if !stands {
+            refuted.push(claim);
+        }
         stands
     });
     let mut verdict = match (standing, challenger) {

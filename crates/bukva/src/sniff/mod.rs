@@ -14,6 +14,7 @@ mod menu;
 pub(crate) mod mixed;
 mod note;
 mod opening;
+mod priors;
 mod reader;
 mod signature;
 mod sniffer;

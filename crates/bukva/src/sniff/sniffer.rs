@@ -1,6 +1,7 @@
 //! What is known of a page besides its bytes.
 
 use super::opening::Declarations;
+use super::priors::Priors;
 use crate::detect::Hints;
 use crate::{Claim, Encoding, Kind, declaration};
 
@@ -47,6 +48,7 @@ pub struct Sniffer {
     pub(super) forced: Option<Encoding>,
     pub(super) parent: Option<Encoding>,
     pub(super) policy: Policy,
+    pub(super) priors: Priors,
     window: Option<usize>,
 }
 
@@ -156,6 +158,9 @@ impl Sniffer {
             lang: declarations.lang.as_deref(),
             locale: self.locale.as_deref(),
             claimed: &declarations.legacy,
+            priors: &self.priors.odds,
+            excluded: self.excluded(),
+            ..Hints::default()
         }
     }
 }

@@ -113,7 +113,10 @@ fn literals(source: &str) -> Vec<String> {
 fn amounts(json: &Value, random: &mut Random) -> Vec<String> {
     let mut patterns = Vec::new();
     collect_patterns(json, &mut patterns);
-    patterns.retain(|pattern| !pattern.is_ascii() && !pattern.contains("{1}"));
+    // In CLDR `¤` is only a placeholder.
+    patterns.retain(|pattern| {
+        !pattern.is_ascii() && !pattern.contains("{1}") && !pattern.contains('¤')
+    });
     patterns.sort();
     patterns.dedup();
     let mut number = || match random.below(4) {
@@ -150,6 +153,9 @@ fn alphabets(json: &Value) -> Vec<String> {
         let special = all.iter().copied().filter(|letter| !letter.is_ascii()).collect();
         for letters in [all, special].into_iter().filter(|list| list.len() <= MOST_LETTERS) {
             let letters: Vec<String> = letters.iter().map(char::to_string).collect();
+            lists.push(
+                letters.iter().map(|letter| letter.clone() + &letter.to_uppercase()).collect(),
+            );
             for separator in ["", " ", ", "] {
                 let list = letters.join(separator);
                 lists.extend([list.to_uppercase(), list]);

@@ -32,6 +32,8 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// How many kinds of letter there are.
+    pub const LETTERS: u8 = 4;
     pub const ALL: [Self; 16] = {
         use Kind::*;
         [
@@ -86,14 +88,25 @@ impl Record {
     }
 
     /// The cost in bits: of a letter in a language that lacks it, or of any other character among
-    /// those of its kind.
+    /// all that are not letters.
     pub fn bits(self) -> i16 {
         (self.0 >> 11 & 31) as i16
     }
 
     /// The form that n-grams spell `character` in: lower case and full width.
     pub fn fold(self, character: char) -> u32 {
-        u32::from(character) ^ self.0 >> 16
+        u32::from(character) ^ if self.kind().is_letter() { self.0 >> 16 } else { 0 }
+    }
+
+    /// The character's row and column in the [table of transitions](super::transition).
+    #[inline(always)]
+    pub fn class(self, character: char) -> u8 {
+        match character {
+            _ if !self.kind().is_letter() => (self.0 >> 16) as u8,
+            ..'\u{80}' => character as u8,
+            ..'\u{300}' => self.kind() as u8,
+            _ => self.kind() as u8 + Kind::LETTERS,
+        }
     }
 }
 

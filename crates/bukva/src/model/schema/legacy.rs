@@ -1,20 +1,34 @@
 //! The encodings that the detector tells apart, and the layout of the tables about their bytes.
 
-/// How many there are: one for each bit of a `u32`.
-pub const COUNT: usize = 32;
+use crate::Encoding;
+
+/// How many there are: one for each bit of a `u64`.
+pub const COUNT: usize = 64;
+/// How many of them, from the first, are in the Encoding Standard. The rest are rare on the web.
+pub const STANDARD: usize = 32;
 
 macro_rules! legacy_encodings {
     ($($variant:ident $constant:ident,)*) => {
-        /// An ASCII-compatible legacy encoding of the standard, the commonest first. GBK stands for
-        /// gb18030 too and ISO-8859-8 for ISO-8859-8-I, since each pair decodes alike.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        /// A legacy encoding that extends ASCII, the commonest first. GBK stands for gb18030 too
+        /// and ISO-8859-8 for ISO-8859-8-I, since each pair decodes alike.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Legacy { $($variant),* }
 
         impl Legacy {
             pub const ALL: [Self; COUNT] = [$(Self::$variant),*];
 
-            pub fn codec(self) -> &'static encoding_rs::Encoding {
-                match self { $(Self::$variant => encoding_rs::$constant),* }
+            pub fn encoding(self) -> Encoding {
+                [$(Encoding::$constant),*][self as usize]
+            }
+
+            /// The one that decodes as `encoding` does.
+            pub fn of(encoding: Encoding) -> Option<Self> {
+                match encoding {
+                    $(Encoding::$constant => Some(Self::$variant),)*
+                    Encoding::GB18030 => Some(Self::Gbk),
+                    Encoding::ISO_8859_8_I => Some(Self::Iso8),
+                    _ => None,
+                }
             }
         }
     };
@@ -32,15 +46,29 @@ legacy_encodings! {
     Iso6 ISO_8859_6, Macintosh MACINTOSH, MacCyrillic X_MAC_CYRILLIC,
     Iso4 ISO_8859_4, Iso3 ISO_8859_3, Iso16 ISO_8859_16,
     Iso10 ISO_8859_10, Iso14 ISO_8859_14,
+
+    Ibm850 IBM850, Ibm437 IBM437, Ibm852 IBM852, Ibm857 IBM857,
+    Cp737 CP737, Ibm775 IBM775, Ibm862 IBM862, Cp720 CP720,
+    Ibm858 IBM858, Ibm865 IBM865, Ibm860 IBM860, Ibm863 IBM863,
+    Ibm861 IBM861, Cp1125 CP1125, Mik MIK, Ibm855 IBM855,
+    Ibm869 IBM869, Ibm864 IBM864, Cp856 CP856, Cp1006 CP1006,
+    MacLatin2 MAC_LATIN2, MacGreek MAC_GREEK, MacTurkish MAC_TURKISH, MacIceland MAC_ICELAND,
+    Kz1048 KZ_1048, Ptcp154 PTCP154, Koi8T KOI8_T, Gost GOST_19768,
+    HpRoman8 HP_ROMAN8, Johab JOHAB, EucJis2004 EUC_JIS_2004, ShiftJis2004 SHIFT_JIS_2004,
 }
 
+/// Two-byte encodings that add characters to a commoner one, each with that one.
+pub const EXTENSIONS: [(Legacy, Legacy); 2] =
+    [(Legacy::EucJis2004, Legacy::EucJp), (Legacy::ShiftJis2004, Legacy::ShiftJis)];
+
 impl Legacy {
+    #[inline(always)]
     pub fn is_multi_byte(self) -> bool {
-        matches!(self, Self::Gbk | Self::ShiftJis | Self::EucKr | Self::EucJp | Self::Big5)
+        (Self::Gbk..=Self::Big5).contains(&self) || self >= Self::Johab
     }
 }
 
-/// A cost from 0 to 15 steps for each encoding: the first sixteen in the low halves of the bytes,
+/// A cost from 0 to 15 steps for each encoding: the first half in the low halves of the bytes,
 /// the rest in the high halves.
 pub type PairRow = [u8; COUNT / 2];
 /// One step of a [`PairRow`], in quarter bits.

@@ -1,4 +1,4 @@
-//! What the tables in `data/` mean. The trainer compiles this folder too, so the two cannot drift.
+//! What the tables in `data/` mean. The trainer uses these definitions too, so the two cannot drift.
 
 pub mod character;
 pub mod language;

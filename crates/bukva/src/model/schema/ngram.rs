@@ -35,7 +35,7 @@ pub const PADDING: usize = LANES + 2;
 pub const OFFSET_BITS: u32 = 20;
 
 /// How many languages, from the first, have ASCII letters.
-pub const ASCII_LANES: usize = 40;
+pub const ASCII_LANES: usize = 42;
 /// How many values [`ascii_index`] has.
 pub const ASCII_NGRAMS: usize = 1 << 15;
 

@@ -1,12 +1,12 @@
 //! How often each piece of one to three letters occurs in a language.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use fst::Streamer;
 
-use crate::characters::{self, fold};
-use crate::schema::character::Kind;
-use crate::schema::ngram;
+use super::characters::{self, fold};
+use bukva::training::schema::character::Kind;
+use bukva::training::schema::ngram;
 
 pub const START: char = ngram::START as u8 as char;
 pub const OPEN_START: char = ngram::OPEN_START as u8 as char;
@@ -25,7 +25,7 @@ impl Gram {
     }
 
     pub fn letters(&self) -> &[char] {
-        &self.0[self.0.iter().take_while(|&&it| it == '\0').count()..]
+        &self.0[self.0.iter().take_while(|&&symbol| symbol == '\0').count()..]
     }
 
     pub fn order(self) -> usize {
@@ -63,7 +63,7 @@ pub struct Counts(pub BTreeMap<Gram, f64>);
 impl Counts {
     /// Lingua keeps only ratios. Read as counts of this many letters, its rarest n-grams, which
     /// are mostly noise, weigh less than one sighting.
-    const LINGUA_LETTERS: f64 = 4e6;
+    pub const LINGUA_LETTERS: f64 = 4e6;
 
     pub fn get(&self, gram: Gram) -> f64 {
         self.0.get(&gram).copied().unwrap_or(0.0)
@@ -79,24 +79,33 @@ impl Counts {
         unigrams.filter(|(gram, _)| gram.last() > OPEN_START).map(|(_, count)| count).sum()
     }
 
-    /// Counts each word of `text`. `apart` is the share of them that a space or punctuation
+    /// Counts one `word` of letters. `apart` is the share of its uses that a space or punctuation
     /// bounds, which is less than one for words that a tokenizer cut from unspaced text.
-    pub fn add_text(&mut self, text: &str, weight: f64, apart: f64) {
-        let letters: Vec<char> =
-            text.chars().filter(|&it| characters::kind(it) != Kind::Mark).collect();
-        let script =
-            |letter| characters::kind(letter).is_letter().then(|| characters::script(letter));
-        for word in letters.chunk_by(|&left, &right| script(left) == script(right)) {
-            if script(word[0]).is_none() {
-                continue;
-            }
-            let folded = word.iter().map(|&letter| fold(letter));
-            let bounded: Vec<char> = [START].into_iter().chain(folded).chain([END]).collect();
-            for piece in (1..=3).flat_map(|order| bounded.windows(order)) {
-                let bounds = piece.iter().filter(|&&it| it <= END).count();
-                self.add(Gram::new(piece), weight * [1.0, apart, apart * apart][bounds]);
+    pub fn add_word(&mut self, word: &str, weight: f64, apart: f64) {
+        let bounded: Vec<char> = [START].into_iter().chain(word.chars()).chain([END]).collect();
+        for piece in (1..=3).flat_map(|order| bounded.windows(order)) {
+            let bounds = piece.iter().filter(|&&symbol| symbol <= END).count();
+            self.add(Gram::new(piece), weight * [1.0, apart, apart * apart][bounds]);
+        }
+    }
+
+    /// Counts the words of `texts`. A word counts less each time, since the detector reads each once.
+    pub fn from_texts<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+        const DAMPING: f64 = 0.7;
+        let mut uses: HashMap<String, u32> = HashMap::new();
+        // Placeholders and markup are not the language's words.
+        let is_code =
+            |token: &&str| token.is_ascii() && token.contains(['%', '{', '<', '>', '_', '=', '/']);
+        for token in texts.flat_map(str::split_whitespace).filter(|token| !is_code(token)) {
+            for word in words(token) {
+                *uses.entry(word).or_default() += 1;
             }
         }
+        let mut counts = Self::default();
+        for (word, uses) in BTreeMap::from_iter(uses) {
+            counts.add_word(&word, libm::pow(uses.into(), DAMPING), 1.0);
+        }
+        counts
     }
 
     /// Recovers counts from Lingua's conditional frequencies of n-grams inside words.
@@ -141,8 +150,10 @@ impl Counts {
     pub fn respelled(&self, respell: impl Fn(char) -> Option<char>) -> Self {
         let mut counts = Self::default();
         for (gram, &count) in &self.0 {
-            let letters =
-                gram.letters().iter().map(|&it| if it <= END { Some(it) } else { respell(it) });
+            let letters = gram
+                .letters()
+                .iter()
+                .map(|&symbol| if symbol <= END { Some(symbol) } else { respell(symbol) });
             if let Some(letters) = letters.collect::<Option<Vec<char>>>() {
                 counts.add(Gram::new(&letters), count);
             }
@@ -162,9 +173,24 @@ impl Counts {
         Self(self.0.iter().map(|(gram, &count)| (reverse(gram), count)).collect())
     }
 
+    /// Adds `other` as a text of at most this many `letters`, and of at most `most` times its own.
+    pub fn merge_as(&mut self, other: &Self, letters: f64, most: f64) {
+        self.merge(other, (letters / other.total()).min(most));
+    }
+
     pub fn merge(&mut self, other: &Self, weight: f64) {
         for (&gram, count) in &other.0 {
             self.add(gram, count * weight);
         }
     }
+}
+
+/// The runs of letters of one script in `text`, folded.
+pub fn words(text: &str) -> Vec<String> {
+    let characters = text.chars().filter(|&character| characters::kind(character) != Kind::Mark);
+    let characters: Vec<char> = characters.collect();
+    let script = |letter| characters::kind(letter).is_letter().then(|| characters::script(letter));
+    let runs = characters.chunk_by(|&left, &right| script(left) == script(right));
+    let words = runs.filter(|run| script(run[0]).is_some());
+    words.map(|word| word.iter().map(|&letter| fold(letter)).collect()).collect()
 }

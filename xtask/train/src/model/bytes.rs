@@ -1,10 +1,10 @@
 //! What each encoding makes of single bytes, and where two encodings disagree.
 
-use crate::schema::legacy::{Legacy, set_bit};
+use bukva::training::schema::legacy::{Legacy, set_bit};
 
 /// The first character of `bytes`, or U+FFFD.
 pub fn first_character(encoding: Legacy, bytes: &[u8]) -> char {
-    encoding.codec().decode_without_bom_handling(bytes).0.chars().next().unwrap_or('\u{fffd}')
+    encoding.encoding().decode(bytes).chars().next().unwrap_or('\u{fffd}')
 }
 
 /// For each encoding, the code point of each non-ASCII byte on its own.

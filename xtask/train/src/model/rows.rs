@@ -2,23 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use crate::counts::{Counts, END, Gram, OPEN_END, OPEN_START};
-use crate::estimate::{Estimate, estimate, unseen_chance};
-use crate::schema::language::LANGUAGES;
-use crate::schema::{BIT, ngram};
-use crate::sources::Corpus;
-use crate::{characters, symbols};
+use super::counts::{Counts, END, Gram, OPEN_END, OPEN_START};
+use super::estimate::{Estimate, estimate, unseen_chance};
+use super::signs::Signs;
+use bukva::training::schema::{BIT, ngram};
+use rayon::prelude::*;
 
 /// An n-gram is kept if it saves some language this many bits a letter. This sets the model's size.
-const WORTHWHILE_GAIN: f64 = 3.6e-5;
+const WORTHWHILE_GAIN: f64 = 3.7e-5;
 /// The chance that a span ends at a given place inside a word, against at a word's end.
 const CUT_INSIDE: f64 = 0.3;
 
 /// Each n-gram's weights, by lane.
 pub type Rows = BTreeMap<Gram, BTreeMap<usize, i8>>;
 
-pub fn rows(corpora: &[Corpus]) -> Rows {
-    let languages: Vec<_> = corpora.iter().map(|corpus| estimate(&corpus.counts)).collect();
+pub fn rows(counts: &[Counts], signs: &Signs) -> Rows {
+    let languages: Vec<_> = counts.par_iter().map(estimate).collect();
     // A row has room for every lane between two that need it, so those come free.
     let mut spans: BTreeMap<Gram, (usize, usize)> = BTreeMap::new();
     for (lane, estimates) in languages.iter().enumerate() {
@@ -30,11 +29,11 @@ pub fn rows(corpora: &[Corpus]) -> Rows {
     }
 
     let mut rows = Rows::new();
-    for (lane, (estimates, corpus)) in languages.iter().zip(corpora).enumerate() {
+    for (lane, estimates) in languages.iter().enumerate() {
         let is_kept =
             |gram| spans.get(&gram).is_some_and(|&(first, last)| (first..=last).contains(&lane));
         let model = BackOff::new(estimates, is_kept);
-        let signs = punctuation_weights(&corpus.prose).chain(symbols::idioms(LANGUAGES[lane].tag));
+        let signs = signs.in_lane(lane).into_iter().map(|(sign, bits)| (Gram::new(&[sign]), bits));
         for (gram, bits) in model.weights().chain(signs) {
             let weight = (bits * f64::from(BIT)).round() as i8;
             if weight != 0 {
@@ -75,7 +74,7 @@ impl BackOff {
         for order in 1..=3 {
             let (mut listed, mut shorter) = (Counts::default(), Counts::default());
             for (&gram, estimate) in
-                estimates.iter().filter(|&(&it, _)| it.order() == order && is_kept(it))
+                estimates.iter().filter(|&(&gram, _)| gram.order() == order && is_kept(gram))
             {
                 model.chances.insert(gram, estimate.chance);
                 // The scorer looks up no row for a word's start alone, so that has no factor.
@@ -99,7 +98,7 @@ impl BackOff {
             let gram = context.followed_by(OPEN_END);
             let chance = CUT_INSIDE + (1.0 - CUT_INSIDE) * self.chance(context.followed_by(END));
             let error = libm::log2(chance / self.backed_off(gram)).abs();
-            let frequency = estimates.get(&context).map_or(0.0, |it| it.frequency);
+            let frequency = estimates.get(&context).map_or(0.0, |estimate| estimate.frequency);
             if error > 0.75 && frequency * error * importance(gram) > WORTHWHILE_GAIN {
                 self.chances.insert(gram, chance);
             }
@@ -130,18 +129,4 @@ impl BackOff {
         }
         weights.0.into_iter()
     }
-}
-
-/// How much likelier or rarer each mark of punctuation is in `prose` than in text at large.
-fn punctuation_weights(prose: &str) -> impl Iterator<Item = (Gram, f64)> {
-    // A few hundred sentences show one house style or two, so they count for little.
-    const PRIOR_SIGHTINGS: f64 = 100.0;
-    symbols::LEARNED.chars().map(|mark| {
-        let kind = characters::kind(mark);
-        let peers = prose.chars().filter(|&it| characters::kind(it) == kind).count() as f64;
-        let expected = libm::exp2(-characters::bits(mark));
-        let chance = (prose.matches(mark).count() as f64 + PRIOR_SIGHTINGS * expected)
-            / (peers + PRIOR_SIGHTINGS);
-        (Gram::new(&[mark]), libm::log2(expected / chance).min(1.0))
-    })
 }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::characters;
-use crate::counts::{Counts, END, Gram, OPEN_START, START};
-use crate::schema::{BIT, ngram};
+use super::characters;
+use super::counts::{Counts, END, Gram, OPEN_START, START};
+use bukva::training::schema::{BIT, ngram};
 
 /// The share of every context that is left to the shorter one, because pages are not like the
 /// training text: they have names, abbreviations and typing errors.
@@ -51,8 +51,9 @@ pub fn estimate(counts: &Counts) -> BTreeMap<Gram, Estimate> {
             let context = gram.context();
             let seen = counts.get(context).max(continued.get(context));
             let unit = (1.0 - RESERVE) / (seen + NOVELTY * variety.get(context));
-            let shorter =
-                estimates.get(&gram.suffix()).map_or(unseen_chance(gram.last()), |it| it.chance);
+            let shorter = estimates
+                .get(&gram.suffix())
+                .map_or(unseen_chance(gram.last()), |suffix| suffix.chance);
             let fallback = (1.0 - unit * continued.get(context)) * shorter;
             (unit * count + fallback, fallback)
         };

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::counts::{END, Gram, OPEN_END, OPEN_START, START};
-use crate::schema::ngram::{
+use super::counts::{END, Gram, OPEN_END, OPEN_START, START};
+use super::rows::Rows;
+use bukva::training::schema::ngram::{
     ASCII_LANES, ASCII_NGRAMS, Key, LANES, OFFSET_BITS, PADDING, ascii_index,
 };
-use crate::weights::Rows;
 
 const KEYS_PER_BUCKET: usize = 4;
 
@@ -29,7 +29,7 @@ pub fn ascii(weights: &Rows) -> Result<(Vec<u8>, Vec<u8>)> {
                 ]);
                 let mut row = [0i8; ASCII_LANES];
                 for (&lane, &weight) in
-                    suffixes.iter().filter_map(|&it| weights.get(&Gram(it))).flatten()
+                    suffixes.iter().filter_map(|&suffix| weights.get(&Gram(suffix))).flatten()
                 {
                     let sum = row.get_mut(lane).context("a late language has ASCII letters")?;
                     *sum = sum.saturating_add(weight);
@@ -90,7 +90,7 @@ pub fn hashed(weights: &Rows) -> Result<Hashed> {
 fn serialise(lanes: &BTreeMap<usize, i8>) -> Vec<u8> {
     let first = lanes.keys().next().map_or(0, |&lane| lane);
     let end = lanes.keys().next_back().map_or(0, |&lane| lane + 1);
-    let weights = (first..end).map(|lane| lanes.get(&lane).map_or(0, |&it| it as u8));
+    let weights = (first..end).map(|lane| lanes.get(&lane).map_or(0, |&weight| weight as u8));
     [first as u8, (end - first) as u8].into_iter().chain(weights).collect()
 }
 
