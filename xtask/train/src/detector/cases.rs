@@ -229,9 +229,11 @@ impl<'a> Generator<'a> {
             Shape::Code => files::code(few, random),
             Shape::Boxes if genre != Drawing => files::boxed(few, random),
             Shape::Amounts => few.join("\n"),
-            Shape::Line => (*random.pick(&lines)).to_owned(),
-            Shape::Field => files::field(random.pick(&lines), random),
-            Shape::Capitals => files::field(random.pick(&lines), random).to_uppercase(),
+            Shape::Line => lines[random.below(lines.len())].to_owned(),
+            Shape::Field => files::field(lines[random.below(lines.len())], random),
+            Shape::Capitals => {
+                files::field(lines[random.below(lines.len())], random).to_uppercase()
+            }
             Shape::Prose | Shape::Boxes | Shape::Noise => lines.join("\n"),
         };
         Some((language, text))
