@@ -14,12 +14,15 @@
 //! | Decode or encode in a known encoding | [`Encoding`] |
 //! | Undo mojibake | [`repair()`], [`repair_html`] and [`Repairer`] |
 //! | Find declarations, or make them say UTF-8 | [`declaration`] |
+//! | Decode or repair many short strings | [`column`](mod@column) |
 //! | Read and write character references | [`charref`] |
 
 // Without the model, the kernels and helpers that only it uses are left over.
 #![cfg_attr(not(feature = "model"), allow(dead_code, unused_imports, unused_macros))]
 
 pub mod charref;
+#[cfg(feature = "model")]
+pub mod column;
 pub mod declaration;
 mod decode;
 #[cfg(feature = "model")]
