@@ -40,7 +40,9 @@ def served_pages(folders: list[Path]) -> list[tuple[str, bytes]]:
     """Each page with its Content-Type. One handbook page in seven is in a legacy encoding."""
     pages = [("text/html; charset=utf-8", page) for page in html_files(HANDBOOK)]
     for locale, label, codec in LEGACY:
-        pages += [(f"text/html; charset={label}", page) for page in handbook(locale, codec, label)[::4]]
+        pages += [
+            (f"text/html; charset={label}", page) for page in handbook(locale, codec, label)[::4]
+        ]
         pages += [("text/html", page) for page in handbook(locale, codec, None)[1::4]]
     # Pages from the web are the more telling, and the fewer.
     pages += [("text/html", page) for folder in folders for page in html_files(folder)] * 10

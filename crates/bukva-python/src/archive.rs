@@ -15,7 +15,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyString, PyTuple};
 
-use crate::decode::policy;
+use crate::options::policy;
 use crate::raw::to_str;
 
 /// Yields the fields of each page, or the message for a problem, or both.

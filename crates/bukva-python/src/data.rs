@@ -51,6 +51,11 @@ impl Data {
         &self.owner.as_bytes(py)[self.range.clone()]
     }
 
+    pub(crate) fn to_bytes<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        let (owner, bytes) = (self.owner.bind(py), self.bytes(py));
+        if bytes.len() == owner.as_bytes().len() { owner.clone() } else { PyBytes::new(py, bytes) }
+    }
+
     /// Runs `work` on the bytes. If they are many, other threads run meanwhile.
     pub(crate) fn read<'a, T: Ungil>(
         &'a self,

@@ -1,102 +1,60 @@
-//! From bytes to verdicts and text.
-
-use std::borrow::Cow;
+//! From bytes to verdicts and text, in one call.
 
 use bukva::code_points::CodePoints;
-use bukva::{Error, MediaType, Policy, Sniffer, Stream};
-use pyo3::exceptions::{PyLookupError, PyValueError};
+use bukva::{Encoding, MediaType, Sniffer, Status};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 
 use crate::data::Data;
+use crate::document::Document;
+use crate::options::{Encodings, Errors, Header, Options, exception};
 use crate::raw::to_str;
-use crate::results::{Document, Verdict, rounded};
-
-pyo3::create_exception!(
-    bukva,
-    ProhibitedEncodingError,
-    PyValueError,
-    "The bytes are in an encoding that can hide markup, such as UTF-7, and it was not asked for."
-);
-
-fn exception(error: Error) -> PyErr {
-    match error {
-        Error::Prohibited(encoding) => {
-            let can_decode = encoding.status() == bukva::Status::Prohibited;
-            let option =
-                if can_decode { format!(" (encoding='{encoding}')") } else { String::new() };
-            ProhibitedEncodingError::new_err(format!("{error}{option}"))
-        }
-        _ => PyLookupError::new_err(error.to_string()),
-    }
-}
-
-/// A header's value, as `str` or `bytes`.
-pub(crate) struct Header<'a>(Cow<'a, [u8]>);
-
-impl<'a> FromPyObject<'a, '_> for Header<'a> {
-    type Error = PyErr;
-
-    fn extract(object: Borrowed<'a, '_, PyAny>) -> PyResult<Self> {
-        if object.is_instance_of::<PyBytes>() {
-            return Ok(Self(object.extract::<&[u8]>()?.into()));
-        }
-        Ok(Self(match object.extract::<&str>() {
-            Ok(value) => value.as_bytes().into(),
-            // Some clients keep a header's odd bytes as lone surrogates.
-            Err(_) => object.cast::<PyString>()?.to_string_lossy().into_owned().into_bytes().into(),
-        }))
-    }
-}
-
-pub(crate) fn policy(browser: bool) -> Policy {
-    if browser { Policy::Browser } else { Policy::Recover }
-}
-
-#[inline(always)]
-fn sniffer(
-    content_type: Option<&Header>,
-    url: Option<&Bound<PyString>>,
-    encoding: Option<&str>,
-    browser: bool,
-) -> PyResult<Sniffer> {
-    let mut sniffer = Sniffer::new().policy(policy(browser));
-    if let Some(Header(value)) = content_type {
-        sniffer = sniffer.content_type(value);
-    }
-    if let Some(url) = url {
-        sniffer = sniffer.url(&url.to_string_lossy());
-    }
-    if let Some(name) = encoding {
-        sniffer = sniffer.encoding(name.parse().map_err(exception)?);
-    }
-    Ok(sniffer)
-}
+use crate::repair::repair_str;
+use crate::strict::Fault;
+use crate::verdict::{Verdict, rounded};
 
 /// Decodes a page from any buffer of bytes.
 ///
 /// content_type: the Content-Type header's value; several are joined by commas.
 /// url: the page's address, whose top-level domain is a hint for a guess.
+/// locale: the reader's locale, such as "ro" or "zh_TW". It is a hint too.
 /// encoding: overrides every declaration. LookupError if there is no such encoding.
+/// encodings: the only legacy encodings to guess.
+/// errors: with "strict", malformed bytes, binary data and a doubtful guess raise
+///     UnicodeDecodeError. With "replace", malformed bytes become U+FFFD.
 /// browser: do exactly what browsers do, and never doubt a declaration.
 /// repair: also undo mojibake that was saved into the page.
 ///
-/// Malformed bytes become U+FFFD. Bytes in UTF-7, UTF-32 and the like raise
-/// ProhibitedEncodingError, unless `encoding` names them.
+/// Markup in UTF-7, UTF-32 and the like raises ProhibitedEncodingError, unless `encoding` names it.
 #[pyfunction]
-#[pyo3(signature = (data, /, *, content_type=None, url=None, encoding=None, browser=false, repair=false))]
+#[pyo3(
+    signature = (
+        data, /, *, content_type=None, url=None, locale=None, encoding=None, encodings=None,
+        errors=Errors::Replace, browser=false, repair=false
+    ),
+    text_signature = "(data, /, *, content_type=None, url=None, locale=None, encoding=None, \
+        encodings=None, errors='replace', browser=False, repair=False)"
+)]
+#[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 pub(crate) fn decode<'py>(
     py: Python<'py>,
     data: Data,
     content_type: Option<Header>,
     url: Option<&Bound<PyString>>,
+    locale: Option<&str>,
     encoding: Option<&str>,
+    encodings: Option<Encodings>,
+    errors: Errors,
     browser: bool,
     repair: bool,
 ) -> PyResult<Bound<'py, Document>> {
-    let sniffer = sniffer(content_type.as_ref(), url, encoding, browser)?;
-    let (text, verdict) = read(py, &data, &sniffer, repair)?;
-    Document::create(to_str(py, &text)?, verdict)
+    let sniffer = Options { content_type, url, locale, encoding, encodings, browser }.sniffer()?;
+    let (text, verdict) = read(py, &data, &sniffer, errors)?;
+    let decoded = to_str(py, &text)?;
+    drop(text);
+    let is_html = sniffer.document_kind().is_markup();
+    let text = if repair { repair_str(&decoded, is_html)?.0 } else { decoded };
+    Document::create(text, verdict, data, sniffer)
 }
 
 /// Decodes an HTTP response's body, or returns None if its type or its bytes are not text.
@@ -111,110 +69,104 @@ pub(crate) fn decode_response<'py>(
     if media_type.is_some_and(|media_type| media_type.kind().is_none()) {
         return Ok(None);
     }
-    let (text, verdict) =
-        read(py, &data, &sniffer(content_type.as_ref(), url, None, false)?, false)?;
-    (!verdict.is_binary()).then(|| Document::create(to_str(py, &text)?, verdict)).transpose()
+    let sniffer = Options { content_type, url, ..Options::default() }.sniffer()?;
+    let (text, verdict) = match read(py, &data, &sniffer, Errors::Replace)? {
+        (_, verdict) if verdict.is_binary() => return Ok(None),
+        (text, verdict) => (to_str(py, &text)?, verdict),
+    };
+    Document::create(text, verdict, data, sniffer).map(Some)
 }
 
 #[inline(always)]
-fn read<'a>(
+pub(crate) fn read<'a>(
     py: Python,
     data: &'a Data,
     sniffer: &Sniffer,
-    repair: bool,
+    errors: Errors,
 ) -> PyResult<(CodePoints<'a>, bukva::Verdict)> {
-    let result = data.read(py, |bytes| {
-        if !repair {
-            return sniffer.decode_to_code_points(bytes);
-        }
-        let bukva::Document { mut text, verdict } = sniffer.decode(bytes)?;
-        let is_markup = sniffer.document_kind().is_markup();
-        let mend = if is_markup { bukva::repair_html } else { bukva::repair };
-        if let Cow::Owned(repaired) = mend(&text).text {
-            text = repaired.into();
-        }
-        Ok((CodePoints::new(text), verdict))
-    });
-    result.map_err(exception)
+    let (text, verdict) =
+        data.read(py, |bytes| sniffer.decode_to_code_points(bytes)).map_err(exception)?;
+    if errors == Errors::Strict
+        && let Some(fault) = Fault::of(&verdict)
+    {
+        return Err(fault.error(data.bytes(py), &verdict, sniffer));
+    }
+    Ok((text, verdict))
 }
 
-/// The verdict that `decode` gives, without the text. A prohibited encoding is no error here.
+/// The verdict that `decode` gives, without the text.
+///
+/// A prohibited encoding is no error here, unless `errors` is "strict": that raises as in `decode`.
 #[pyfunction]
-#[pyo3(signature = (data, /, *, content_type=None, url=None, encoding=None, browser=false))]
+#[pyo3(
+    signature = (
+        data, /, *, content_type=None, url=None, locale=None, encoding=None, encodings=None,
+        errors=Errors::Replace, browser=false
+    ),
+    text_signature = "(data, /, *, content_type=None, url=None, locale=None, encoding=None, \
+        encodings=None, errors='replace', browser=False)"
+)]
+#[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 pub(crate) fn sniff(
     py: Python,
     data: Data,
     content_type: Option<Header>,
     url: Option<&Bound<PyString>>,
+    locale: Option<&str>,
     encoding: Option<&str>,
+    encodings: Option<Encodings>,
+    errors: Errors,
     browser: bool,
 ) -> PyResult<Verdict> {
-    let sniffer = sniffer(content_type.as_ref(), url, encoding, browser)?;
-    Ok(data.read(py, |bytes| sniffer.sniff(bytes)).into())
+    let sniffer = Options { content_type, url, locale, encoding, encodings, browser }.sniffer()?;
+    Ok(match errors {
+        Errors::Replace => data.read(py, |bytes| sniffer.sniff(bytes)).into(),
+        Errors::Strict => read(py, &data, &sniffer, errors)?.1.into(),
+    })
 }
 
 /// The name, confidence and language of each encoding that the bytes may be in.
 #[pyfunction]
+#[pyo3(signature = (data, /, *, content_type=None, url=None, locale=None, encodings=None))]
 pub(crate) fn detect(
     py: Python,
     data: Data,
+    content_type: Option<Header>,
     url: Option<&Bound<PyString>>,
+    locale: Option<&str>,
+    encodings: Option<Encodings>,
 ) -> PyResult<Vec<(&'static str, f64, Option<&'static str>)>> {
-    let sniffer = sniffer(None, url, None, false)?;
+    let sniffer =
+        Options { content_type, url, locale, encodings, ..Options::default() }.sniffer()?;
     let candidates = data.read(py, |bytes| sniffer.candidates(bytes));
     Ok(candidates
         .iter()
-        .map(|it| (it.encoding.name(), rounded(it.confidence), it.language))
+        .map(|guess| (guess.encoding.name(), rounded(guess.confidence), guess.language))
         .collect())
 }
 
-/// Decodes a page that comes in pieces, into the text that `decode` gives for the whole.
-///
-/// It takes the options of `decode`. It holds text back while a declaration may still come or the
-/// evidence is incomplete, which is for 4 MiB at most.
-#[pyclass(module = "bukva")]
-pub(crate) struct Decoder {
-    stream: Option<Stream>,
-    verdict: Option<bukva::Verdict>,
+/// The contents of any buffer, with the TypeError of `decode` for anything else.
+#[pyfunction]
+pub(crate) fn to_bytes(py: Python, data: Data) -> Bound<PyBytes> {
+    data.to_bytes(py)
 }
 
-#[pymethods]
-impl Decoder {
-    #[new]
-    #[pyo3(signature = (*, content_type=None, url=None, encoding=None, browser=false))]
-    fn new(
-        content_type: Option<Header>,
-        url: Option<&Bound<PyString>>,
-        encoding: Option<&str>,
-        browser: bool,
-    ) -> PyResult<Self> {
-        let stream = sniffer(content_type.as_ref(), url, encoding, browser)?.stream();
-        Ok(Self { stream: Some(stream), verdict: None })
-    }
+/// The bytes of `text`, or None if the encoding lacks one of its characters.
+#[pyfunction]
+pub(crate) fn encode(text: &Bound<PyString>, encoding: &str) -> PyResult<Option<Vec<u8>>> {
+    let encoding: Encoding = encoding.parse().map_err(exception)?;
+    Ok(text.to_str().ok().and_then(|text| Some(encoding.encode(text).ok()?.into_owned())))
+}
 
-    /// Takes the next bytes, and returns the text that is ready. The last call must be `final`.
-    #[pyo3(signature = (data, /, r#final=false))]
-    fn decode<'py>(
-        &mut self,
-        py: Python<'py>,
-        data: Data,
-        r#final: bool,
-    ) -> PyResult<Bound<'py, PyString>> {
-        let Self { stream, verdict } = self;
-        let open =
-            stream.as_mut().ok_or_else(|| PyValueError::new_err("the decoder is finished"))?;
-        let mut text = String::new();
-        data.read(py, |bytes| open.push(bytes, &mut text)).map_err(exception)?;
-        if let Some(stream) = stream.take_if(|_| r#final) {
-            *verdict = Some(stream.finish(&mut text).map_err(exception)?);
-        }
-        to_str(py, &CodePoints::new(text))
-    }
+/// The name of the encoding that a label means, or None.
+#[pyfunction]
+pub(crate) fn encoding_name(label: &str) -> Option<&'static str> {
+    label.parse().ok().map(Encoding::name)
+}
 
-    /// The verdict so far, or None while the encoding is open. Later bytes may add notes.
-    #[getter]
-    fn verdict(&self) -> Option<Verdict> {
-        let verdict = self.stream.as_ref().map_or(self.verdict.as_ref(), Stream::verdict);
-        verdict.cloned().map(Verdict::from)
-    }
+/// Each decodable encoding's name, its labels, and whether it is prohibited in markup.
+#[pyfunction]
+pub(crate) fn encodings() -> Vec<(&'static str, Vec<&'static str>, bool)> {
+    let describe = |one: Encoding| (one.name(), one.labels().to_vec(), one.is_prohibited());
+    Encoding::all().filter(|one| one.status() != Status::Unsupported).map(describe).collect()
 }

@@ -2,14 +2,19 @@
 
 mod archive;
 #[allow(unsafe_code)]
-#[expect(dead_code, reason = "no function takes or gives an array yet")]
 mod arrow;
+mod column;
 mod data;
 mod decode;
+mod document;
+mod options;
 #[allow(unsafe_code)]
 mod raw;
-mod results;
+mod repair;
+mod stream;
+mod strict;
 mod text;
+mod verdict;
 
 use std::ffi::OsString;
 
@@ -36,11 +41,21 @@ mod _bukva {
     use super::{
         archive::Archive,
         arrow::Exported,
-        decode::{Decoder, ProhibitedEncodingError, decode, decode_response, detect, sniff},
-        results::{Document, Verdict},
+        column::{decode_column, repair_column},
+        decode::{
+            decode, decode_response, detect, encode, encoding_name, encodings, sniff, to_bytes,
+        },
+        document::Document,
+        options::ProhibitedEncodingError,
+        repair::{Repair, repair},
         run,
-        text::{Repair, escape, repair, unescape},
+        stream::{CodecStream, Decoder, is_plain},
+        text::{escape, unescape},
+        verdict::Verdict,
     };
+
+    #[pymodule_export]
+    const WINDOW: usize = bukva::Sniffer::DEFAULT_WINDOW;
 
     #[pymodule_export]
     #[expect(non_upper_case_globals)]

@@ -1,10 +1,10 @@
-//! From text to text. Lone surrogates, which Rust's strings cannot hold, pass through.
+//! Character references. Lone surrogates, which Rust's strings cannot hold, pass through.
 
 use std::borrow::Cow;
 
+use bukva::Encoding;
 use bukva::charref::{self, Context, Escaper};
 use bukva::code_points::CodePoints;
-use bukva::{Encoding, Step};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -13,7 +13,7 @@ use pyo3::types::string::PyStringData;
 use crate::detach_if_large;
 use crate::raw::{self, Edit};
 
-type Text<'py> = Bound<'py, PyString>;
+pub(crate) type Text<'py> = Bound<'py, PyString>;
 
 fn context(attribute: bool) -> Context {
     if attribute { Context::Attribute } else { Context::Text }
@@ -87,67 +87,6 @@ pub(crate) fn escape<'py>(text: &Text<'py>, attribute: bool, ascii: bool) -> PyR
     })
 }
 
-/// Undoes mojibake, and leaves good text alone.
-///
-/// >>> bukva.repair("Le cafÃ© est fermÃ©").text
-/// 'Le café est fermé'
-#[pyfunction]
-#[pyo3(signature = (text, /))]
-pub(crate) fn repair(text: &Text) -> PyResult<Repair> {
-    let mut steps = Vec::new();
-    let text = map(text, &mut |text| {
-        let repair = bukva::repair(text);
-        steps.extend(repair.steps);
-        Ok(repair.text)
-    })?;
-    Ok(Repair { text: text.unbind(), steps: Steps::Taken(steps) })
-}
-
-/// Repaired text, and what was done to it.
-#[pyclass(frozen, module = "bukva")]
-pub(crate) struct Repair {
-    /// The text. It is the same object if nothing was garbled.
-    #[pyo3(get)]
-    text: Py<PyString>,
-    steps: Steps,
-}
-
-/// Steps are put into words only when asked for.
-enum Steps {
-    Taken(Vec<Step>),
-    Unpickled(Vec<String>),
-}
-
-#[pymethods]
-impl Repair {
-    #[new]
-    fn new(text: Py<PyString>, steps: Vec<String>) -> Self {
-        Self { text, steps: Steps::Unpickled(steps) }
-    }
-
-    /// A line for each span that was mended, such as "UTF-8 read as windows-1252".
-    #[getter]
-    fn steps(&self) -> Vec<String> {
-        match &self.steps {
-            Steps::Taken(steps) => steps.iter().map(Step::to_string).collect(),
-            Steps::Unpickled(steps) => steps.clone(),
-        }
-    }
-
-    fn __getnewargs__(&self) -> (&Py<PyString>, Vec<String>) {
-        (&self.text, self.steps())
-    }
-
-    fn __eq__(&self, other: &Self, py: Python) -> PyResult<bool> {
-        Ok(self.text.bind(py).as_any().eq(&other.text)? && self.steps() == other.steps())
-    }
-
-    fn __repr__(&self, py: Python) -> PyResult<String> {
-        let steps = self.steps().into_pyobject(py)?;
-        Ok(format!("Repair(text={}, steps={})", self.text.bind(py).repr()?, steps.repr()?))
-    }
-}
-
 /// A change to text, which borrows if there is nothing to change.
 type Change<'a> = &'a mut (dyn FnMut(&str) -> PyResult<Cow<str>> + Send);
 
@@ -170,7 +109,7 @@ fn map<'py>(text: &Text<'py>, change: Change) -> PyResult<Text<'py>> {
 }
 
 /// The text in UTF-8, unless it has a surrogate.
-fn utf8<'a>(text: &'a Text) -> PyResult<Option<Cow<'a, str>>> {
+pub(crate) fn utf8<'a>(text: &'a Text) -> PyResult<Option<Cow<'a, str>>> {
     // CPython converts this kind several times slower than our decoder.
     if let characters @ PyStringData::Ucs2(units) = raw::characters(text)? {
         return Ok(detach_if_large(text.py(), size_of_val(units), || {

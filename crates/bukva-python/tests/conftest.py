@@ -61,12 +61,32 @@ CASES = own_cases() + [wild_case(json.loads(line)) for line in WILD]
 BINARY = [Case("image", "image/png", PNG, ""), Case("mislabelled-image", "text/html", PNG, "")]
 
 
+LINKS = "<a href='/café?q=été'>l’été</a><a href='/s?q=日本'>日本</a>"
+NAMES = '{"name": "Hélène Lefèvre", "city": "Orléans"}'
+# What only the adapters are asked for.
+RESPONSES = [
+    Case("ascii-json", "application/json", b'{"a": 1}', '{"a": 1}'),
+    Case("ascii-html", "text/html", b"<p>plain</p>", "<p>plain</p>"),
+    Case("false-json", "application/json; charset=koi8-r", NAMES.encode(), NAMES),
+    Case("legacy-json", "application/json; charset=utf-8", NAMES.encode("cp1252"), NAMES),
+    Case("csv", "application/csv", RUSSIAN.encode("cp1251"), RUSSIAN),
+    Case("ndjson", "application/x-ndjson; charset=latin1", NAMES.encode(), NAMES),
+    Case("subtitles", "application/x-subrip", RUSSIAN.encode("cp1251"), RUSSIAN),
+    Case(
+        "mixed-links",
+        "text/html; charset=windows-1252",
+        FRENCH.encode("cp1252") * 5 + LINKS.encode(),
+        FRENCH * 5 + LINKS,
+    ),
+]
+
+
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
     def do_GET(self):
-        case = next(it for it in CASES + BINARY if self.path == f"/{it.name}")
+        case = next(case for case in CASES + RESPONSES + BINARY if self.path == f"/{case.name}")
         body = gzip.compress(case.body)
         self.send_response(200)
         if case.content_type is not None:

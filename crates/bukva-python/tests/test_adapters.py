@@ -12,14 +12,17 @@ from pathlib import Path
 import aiohttp
 import bs4
 import httpx
+import httpx2
 import pytest
 import requests
+import requests_cache
 from scrapy.http import HtmlResponse
 
 import bukva
-from conftest import BINARY, CASES, FRENCH, PNG, RUSSIAN
+from conftest import BINARY, CASES, FRENCH, NAMES, PNG, RESPONSES, RUSSIAN
 
-TEXTS = {case.name: case.text for case in CASES}
+TEXTS = {case.name: case.text for case in CASES + RESPONSES}
+JSON = ["false-json", "legacy-json"]
 MISREAD = FRENCH.encode().decode("koi8-r")
 
 
@@ -50,13 +53,47 @@ def test_requests_still_streams_pickles_and_obeys(server):
     assert response.text == FRENCH
 
 
-def test_httpx(server):
+@pytest.mark.parametrize("backend", ["memory", "sqlite", "filesystem"])
+def test_requests_cache_on_a_miss_and_on_a_hit(server, backend, tmp_path):
+    with requests_cache.CachedSession(tmp_path / "cache", backend=backend) as session:
+        session.hooks["response"].append(bukva.requests.hook)
+        for from_cache in [False, True, True]:
+            for name in ["false-header", "stray-byte", "no-header"]:
+                response = session.get(f"{server}/{name}")
+                assert (response.text, response.from_cache) == (TEXTS[name], from_cache)
+                assert pickle.loads(pickle.dumps(response)).text == TEXTS[name]
+
+
+def test_requests_obeys_an_earlier_hook_and_reads_json(server):
+    def name_it(response, **_):
+        response.encoding = "koi8-r"
+
+    hooks = {"response": [name_it, bukva.requests.hook]}
+    assert requests.get(f"{server}/false-header", hooks=hooks).text == MISREAD
+    for name in JSON:
+        response = requests.get(f"{server}/{name}", hooks={"response": bukva.requests.hook})
+        assert response.json() == json.loads(NAMES)
+
+
+@pytest.mark.parametrize("httpx", [httpx, httpx2])
+@pytest.mark.parametrize("default", ["koi8-r", lambda _: "koi8-r"])
+def test_httpx_obeys_its_default_where_the_header_names_nothing(server, httpx, default):
+    hooks = {"response": [bukva.httpx.hook]}
+    with httpx.Client(base_url=server, event_hooks=hooks, default_encoding=default) as client:
+        assert client.get("no-header").text == RUSSIAN.encode("cp1251").decode("koi8-r")
+        assert client.get("false-header").text == FRENCH
+
+
+@pytest.mark.parametrize("httpx", [httpx, httpx2])
+def test_httpx(server, httpx):
     with httpx.Client(base_url=server, event_hooks={"response": [bukva.httpx.hook]}) as client:
         assert {name: client.get(name).text for name in TEXTS} == TEXTS
         for case in BINARY:
             response = client.get(case.name)
             assert (response.content, response.document) == (PNG, None)
             assert response.text == httpx.get(response.url).text
+        assert isinstance(response, httpx.Response)
+        assert [client.get(name).json() for name in JSON] == [json.loads(NAMES)] * 2
         with client.stream("GET", "false-header") as response:
             assert not response.is_stream_consumed
         assert pickle.loads(pickle.dumps(client.get("false-header"))).text == FRENCH
@@ -65,7 +102,8 @@ def test_httpx(server):
         assert response.text == MISREAD
 
 
-def test_httpx_async(server):
+@pytest.mark.parametrize("httpx", [httpx, httpx2])
+def test_httpx_async(server, httpx):
     async def fetch():
         async with httpx.AsyncClient(event_hooks={"response": [bukva.httpx.hook]}) as client:
             return {name: (await client.get(f"{server}/{name}")).text for name in TEXTS}
@@ -85,21 +123,53 @@ def test_aiohttp(server):
                     assert (await response.read(), await response.document()) == (PNG, None)
             async with session.get("/false-header") as response:
                 assert await response.text("koi8-r") == MISREAD
+                with pytest.raises(aiohttp.ContentTypeError):
+                    await response.json()
+            for name in JSON:
+                async with session.get(f"/{name}") as response:
+                    assert await response.json() == json.loads(NAMES)
 
     asyncio.run(check())
 
 
-def test_scrapy(server, tmp_path):
-    spider, output = Path(__file__).with_name("spider.py"), tmp_path / "items.jsonl"
-    urls = " ".join(f"{server}/{case.name}" for case in CASES + BINARY)
-    crawl = ["runspider", spider, "-a", f"urls={urls}", "-o", output]
-    subprocess.run([sys.executable, "-m", "scrapy", *crawl], check=True)
-    items = {it["name"]: it for it in map(json.loads, output.read_bytes().splitlines())}
-    assert {name: items[name]["text"] for name in TEXTS} == TEXTS
-    assert items["false-header"]["paragraph"] == FRENCH[3:-4]
-    assert items["stray-byte"]["paragraph"] == FRENCH[3:-4]
-    for case in [*BINARY, *CASES[:5]]:
-        assert bytes.fromhex(items[case.name]["body"]) == case.body
+def test_aiohttp_obeys_its_resolver_where_the_header_names_nothing(server):
+    async def fetch(name):
+        async with aiohttp.ClientSession(
+            response_class=bukva.aiohttp.Response, fallback_charset_resolver=lambda *_: "koi8-r"
+        ) as session:
+            return await (await session.get(f"{server}/{name}")).text()
+
+    assert asyncio.run(fetch("no-header")) == RUSSIAN.encode("cp1251").decode("koi8-r")
+    assert asyncio.run(fetch("false-header")) == FRENCH
+
+
+def test_scrapy_changes_the_text_and_nothing_else(server, tmp_path):
+    def crawl(middlewares):
+        spider, output = Path(__file__).with_name("spider.py"), tmp_path / "items.jsonl"
+        urls = " ".join(f"{server}/{case.name}" for case in CASES + RESPONSES + BINARY)
+        setting = f"DOWNLOADER_MIDDLEWARES={json.dumps(middlewares)}"
+        arguments = ["runspider", spider, "-a", f"urls={urls}", "-s", setting, "-O", output]
+        subprocess.run([sys.executable, "-m", "scrapy", *arguments], check=True)
+        return {item["name"]: item for item in map(json.loads, output.read_bytes().splitlines())}
+
+    stock, ours = crawl({}), crawl({"bukva.scrapy.Middleware": 585})
+    for case in CASES + RESPONSES + BINARY:
+        item = ours[case.name]
+        assert bytes.fromhex(item["body"]) == case.body
+        if case in BINARY or stock[case.name].get("text") in (case.text, None):
+            assert item == stock[case.name]
+        else:
+            assert item["text"] == case.text
+    assert ours["false-header"]["paragraph"] == ours["stray-byte"]["paragraph"] == FRENCH[3:-4]
+    assert len(ours["mixed-links"]["links"]) == 2
+    for key in ["encoding", "links"]:
+        assert ours["mixed-links"][key] == stock["mixed-links"][key]
+
+
+def test_scrapy_keeps_a_named_encoding_and_a_prohibited_page():
+    for body, encoding in [(FRENCH.encode(), "koi8-r"), (FRENCH.encode("utf-32-be"), None)]:
+        response = HtmlResponse("http://a.example/", body=body, encoding=encoding)
+        assert bukva.scrapy.Middleware().process_response(None, response) is response
 
 
 @pytest.mark.filterwarnings("error")
@@ -141,3 +211,12 @@ def test_beautiful_soup_passes_over_excluded_encodings():
 def test_beautiful_soup_reads_xml_once():
     feed = f'<?xml version="1.0" encoding="koi8-r"?>{RUSSIAN}'
     assert str(bukva.bs4.BeautifulSoup(feed.encode("koi8-r"), "xml").p) == RUSSIAN
+
+
+@pytest.mark.parametrize(
+    ("label", "codec"), [("windows-874", "cp874"), ("x-mac-cyrillic", "mac-cyrillic")]
+)
+def test_beautiful_soup_can_write_in_the_original_encoding(label, codec):
+    word = b"\xe0\xe1".decode(codec)
+    soup = bukva.bs4.BeautifulSoup(f"<meta charset={label}><p>{word}".encode(codec), "lxml")
+    assert b"<p>\xe0\xe1</p>" in soup.encode(soup.original_encoding)

@@ -1,11 +1,12 @@
 import array
+import codecs
 import doctest
 import mmap
 import pickle
 import sys
 import threading
 import tracemalloc
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -40,6 +41,50 @@ def test_options():
     garbled = "Déjà vu".encode().decode("cp1252").encode()
     assert bukva.decode(garbled).text == garbled.decode()
     assert bukva.decode(garbled, repair=True).text == "Déjà vu"
+
+
+def test_hints_and_lists_of_encodings():
+    assert bukva.decode(b"plain", locale="ru", browser=True).encoding == "windows-1251"
+    for call in [bukva.decode, bukva.sniff]:
+        assert call(PAGE, locale="ro", encodings=iter(["koi8-r"])).encoding == "KOI8-R"
+    assert bukva.Decoder(encodings={"koi8-r"}).decode(PAGE, final=True) == PAGE.decode("koi8-r")
+    assert bukva.decode(RUSSIAN.encode(), encodings=["koi8-r"]).text == RUSSIAN
+    for options in [{"encodings": []}, {"errors": "ignore"}]:
+        with pytest.raises(ValueError, match=next(iter(options))):
+            bukva.decode(PAGE, **options)
+    with pytest.raises(TypeError, match="a list of names"):
+        bukva.decode(PAGE, encodings="koi8-r")
+
+
+def test_a_documents_details_survive_pickling():
+    legacy = " Вчера вечером мы долго гуляли по набережной.".encode("cp1251")
+    data = RUSSIAN.encode() * 3 + legacy
+    original = bukva.decode(data)
+    for document in [original, pickle.loads(pickle.dumps(original))]:
+        assert (document.language, document.is_binary, document.malformed) == ("ru", False, 0)
+        assert data.decode(document.codec) == document.text
+        parts = [data[start:end].decode(encoding) for start, end, encoding in document.spans]
+        assert (len(parts) > 1, "".join(parts)) == (True, document.text)
+        assert document.utf8().decode().endswith(document.text)
+    assert bukva.decode(b"a\xffb\xff", encoding="utf-8").malformed == 2
+    image = pickle.loads(pickle.dumps(bukva.decode(PNG)))
+    assert (image.is_binary, image.codec) == (True, None)
+
+
+def test_every_encoding_has_a_codec_that_gives_its_text():
+    for name, _, _ in bukva._bukva.encodings():
+        with suppress(bukva.ProhibitedEncodingError):
+            for data in [b"plain", bytes(range(256))]:
+                document = bukva.decode(data, encoding=name)
+                assert data.decode(document.codec) == document.text, name
+                assert codecs.lookup(bukva.sniff(data, encoding=name).codec)
+
+
+@pytest.mark.parametrize("content_type", [None, "application/rss+xml", "text/html"])
+def test_utf8_rewrites_a_feeds_declaration(content_type):
+    feed = f'<?xml version="1.0" encoding="koi8-r"?><rss>{RUSSIAN}</rss>'
+    data = bukva.decode(feed.encode("koi8-r"), content_type=content_type).utf8()
+    assert data.decode().lower() == feed.replace("koi8-r", "utf-8").lower()
 
 
 @pytest.mark.parametrize("widest", ["a", "é", "ÿ", "Ā", "я", "\uffff", "😀"])
@@ -92,7 +137,7 @@ def test_any_buffer_will_do():
     ],
 )
 def test_a_write_during_a_call_does_not_reach_it(call):
-    memory, go = bytearray(b"\xff" * (32 << 20)), threading.Event()
+    memory, go = bytearray(b"\xff" * (8 << 20)), threading.Event()
 
     def write():
         go.wait()
@@ -170,7 +215,8 @@ def test_unknown_and_prohibited_encodings():
         bukva.decode(PAGE, encoding="klingon")
     with pytest.raises(bukva.ProhibitedEncodingError, match="encoding='UTF-32") as raised:
         bukva.decode(UTF_32)
-    assert isinstance(pickle.loads(pickle.dumps(raised.value)), ValueError)
+    assert isinstance(raised.value, ValueError)
+    assert pickle.loads(pickle.dumps(raised.value)).encoding == "UTF-32LE"
     assert bukva.decode(UTF_32, encoding=bukva.sniff(UTF_32).prohibited).text == FRENCH
 
 
@@ -186,13 +232,14 @@ def test_the_command():
     assert command("decode", "--encoding=klingon").returncode == 2
 
 
-@pytest.mark.parametrize("module", [bukva, bukva.chardet])
+@pytest.mark.parametrize("module", [bukva, bukva.chardet, bukva.columns])
 def test_docstrings(module):
     failed, attempted = doctest.testmod(module)
     assert (failed, attempted > 0) == (0, True)
 
 
-def test_the_manual():
+def test_the_manual(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     manual = Path(__file__).parents[3] / "docs/python.md"
     failed, attempted = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
     assert (failed, attempted > 0) == (0, True)

@@ -1,5 +1,7 @@
 import html
+import pickle
 import random
+import signal
 from html.entities import html5
 
 import pytest
@@ -47,6 +49,58 @@ def test_repair():
     assert (repair.text, len(repair.steps)) == ("привет", 1)
     assert repr(repair) == "Repair(text='привет', steps=['UTF-8 read as windows-1252'])"
     assert bukva.repair("привет") == bukva.Repair("привет", []) != repair
+
+
+def test_steps_have_spans_of_characters():
+    text = "😀\udc80\x01 Déjà vu\nLe cafÃ© est fermÃ©\nÐ¿Ñ€Ð¸Ð²ÐµÑ‚\n"
+    # The second is long enough to be repaired in pieces.
+    for old in [text, "plain\n" * 50_000 + text]:
+        repair = pickle.loads(pickle.dumps(bukva.repair(old)))
+        assert repair.text.endswith("😀\udc80\x01 Déjà vu\nLe café est fermé\nпривет\n")
+        assert len(repair.steps) >= 2
+        for step in repair.steps:
+            garbled, mended = old[slice(*step.span)], repair.text[slice(*step.mended)]
+            assert garbled.encode("cp1252").decode() == mended
+            assert (0.5 < step.confidence <= 1, step.restored, step.lost) == (True, 0, 0)
+
+
+def test_html_keeps_its_links():
+    page = "<a title='\udc80' href='/cafÃ©'>Le cafÃ© est fermÃ©</a>"
+    assert bukva.repair(page, html=True).text == page.replace("Ã© est fermÃ©", "é est fermé")
+
+
+@pytest.mark.parametrize(("value", "advice"), [(None, "columns"), (b"a", "repair=True")])
+def test_repair_says_what_to_pass(value, advice):
+    with pytest.raises(TypeError, match=advice):
+        bukva.repair(value)
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="Windows has no interval timers")
+@pytest.mark.parametrize(
+    "call",
+    [
+        bukva.repair,
+        lambda text: bukva.columns.repair([text[:10_000]] * 5000),
+    ],
+)
+def test_signals_are_heard_during_a_large_repair(call):
+    heard = []
+
+    def handler(*_):
+        # One signal would be handled after the call anyway.
+        heard.append(True)
+        if len(heard) == 3:
+            raise KeyboardInterrupt
+
+    text = "Le cafÃ© est fermÃ© en Ã©tÃ©\n" * 1_000_000
+    previous = signal.signal(signal.SIGVTALRM, handler)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.005, 0.005)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            call(text)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)
 
 
 def test_lone_surrogates_pass_through():

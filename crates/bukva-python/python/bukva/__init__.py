@@ -5,16 +5,20 @@
 >>> page.text, page.encoding
 ('Déjà vu', 'UTF-8')
 
+Importing it registers a codec, so `open(path, encoding="bukva")` reads a text file in any encoding.
+`columns` decodes and repairs whole columns, and `chardet` stands in for that library.
+
 The modules `requests`, `httpx`, `aiohttp`, `scrapy`, `bs4`, `datatrove` and `spark` adapt it to
 those libraries. Each is imported on first use, so none of the libraries is required.
 """
 
 from __future__ import annotations
 
+import codecs
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from bukva import _bukva
+from bukva import _bukva, _codec
 from bukva._bukva import (
     Decoder,
     Document,
@@ -28,8 +32,10 @@ from bukva._bukva import (
     sniff,
     unescape,
 )
+from bukva._results import Candidate, Span, Step
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from types import ModuleType
 
     from typing_extensions import Buffer
@@ -40,6 +46,8 @@ __all__ = [
     "Document",
     "ProhibitedEncodingError",
     "Repair",
+    "Span",
+    "Step",
     "Verdict",
     "__version__",
     "decode",
@@ -54,6 +62,7 @@ _MODULES = {
     "aiohttp",
     "bs4",
     "chardet",
+    "columns",
     "datatrove",
     "httpx",
     "requests",
@@ -62,21 +71,23 @@ _MODULES = {
     "warc",
 }
 
-
-class Candidate(NamedTuple):
-    """An encoding that some bytes may be in, and the language that they then seem to be in."""
-
-    encoding: str
-    confidence: float
-    language: str | None
+codecs.register(_codec.search)
 
 
-def detect(data: Buffer, /, *, url: str | None = None) -> list[Candidate]:
+def detect(
+    data: Buffer,
+    /,
+    *,
+    url: str | None = None,
+    locale: str | None = None,
+    encodings: Iterable[str] | None = None,
+) -> list[Candidate]:
     """The encodings that `data` may be in, best first, judged by content alone.
 
     Declarations are not read; `sniff` reads them. Binary data has no candidates.
     """
-    return [Candidate(*candidate) for candidate in _bukva.detect(data, url)]
+    candidates = _bukva.detect(data, url=url, locale=locale, encodings=encodings)
+    return [Candidate(*candidate) for candidate in candidates]
 
 
 if not TYPE_CHECKING:

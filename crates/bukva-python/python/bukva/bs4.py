@@ -5,12 +5,12 @@ from bukva.bs4 import BeautifulSoup
 
 from __future__ import annotations
 
-from contextlib import suppress
 from typing import IO, TYPE_CHECKING, Any
 
 import bs4
 
 import bukva
+from bukva import _bukva, _names
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -43,21 +43,13 @@ class BeautifulSoup(bs4.BeautifulSoup):
         if isinstance(data, str):
             super().__init__(data, features, builder, **options)
             return
-        page = bukva.decode(
-            data, content_type=content_type, url=url, encoding=from_encoding or None
-        )
-        if page.encoding in (excluded := _names(exclude_encodings or [])):
-            guesses = (guess.encoding for guess in bukva.detect(data, url=url))
-            if encoding := next((it for it in guesses if it not in excluded), None):
+        hints: dict[str, Any] = {"content_type": content_type, "url": url}
+        page = bukva.decode(data, encoding=from_encoding or None, **hints)
+        excluded = set(map(_bukva.encoding_name, exclude_encodings or []))
+        if page.encoding in excluded:
+            allowed = [encoding for encoding in _names.LABELS if encoding not in excluded]
+            guesses = (guess.encoding for guess in bukva.detect(data, url=url, encodings=allowed))
+            if encoding := next((guess for guess in guesses if guess not in excluded), None):
                 page = bukva.decode(data, encoding=encoding)
         super().__init__(page.text, features, builder, **options)
-        self.original_encoding = page.encoding
-
-
-def _names(labels: Iterable[str]) -> set[str]:
-    """bukva's names for those of the encodings that it knows."""
-    names = set()
-    for label in labels:
-        with suppress(LookupError):
-            names.add(bukva.sniff(b"", encoding=label).encoding)
-    return names
+        self.original_encoding = _names.web_codec(page.encoding)

@@ -1,23 +1,29 @@
-"""Right text from httpx, with `Client` or `AsyncClient`.
+"""Right text from httpx and httpx2, with `Client` or `AsyncClient`.
 
 httpx.Client(event_hooks={"response": [bukva.httpx.hook]})
 """
 
 from __future__ import annotations
 
+import json
 from functools import cached_property
-from typing import TYPE_CHECKING
-
-import httpx
+from typing import TYPE_CHECKING, Any
 
 from bukva._bukva import Document, decode_response
+from bukva._mixin import Mixin
+from bukva._names import is_codec
 
 if TYPE_CHECKING:
     from collections.abc import Awaitable, Generator
 
+    from httpx import Response as _Base
+else:
+    # The base is each response's own class, from whichever of the two packages made it.
+    _Base = object
 
-class Response(httpx.Response):
-    """A response whose `text` bukva decodes, unless its `encoding` was set."""
+
+class Response(Mixin, _Base):
+    """A response whose `text` bukva decodes, unless the user named an encoding for it."""
 
     _overridden = False
 
@@ -35,7 +41,19 @@ class Response(httpx.Response):
     @property
     def text(self) -> str:
         """The body as text."""
-        return self.document.text if not self._overridden and self.document else super().text
+        document = None if self._has_users_encoding() else self.document
+        return document.text if document else super().text
+
+    def json(self, **options: Any) -> Any:
+        """`text`, parsed as JSON."""
+        if self._has_users_encoding() or not self.document:
+            return super().json(**options)
+        return json.loads(self.text, **options)
+
+    def _has_users_encoding(self) -> bool:
+        # `default_encoding` is for responses whose header names no codec. Unset, it is "utf-8".
+        has_default = self.default_encoding != "utf-8" and not is_codec(self.charset_encoding)
+        return self._overridden or has_default
 
 
 class _Done:
@@ -45,7 +63,7 @@ class _Done:
         yield from ()
 
 
-def hook(response: httpx.Response) -> Awaitable[None]:
+def hook(response: object) -> Awaitable[None]:
     """A response hook for either client. It reads nothing, so streams still stream."""
-    response.__class__ = Response
+    Response.add_to(response)
     return _Done()

@@ -1,4 +1,4 @@
-"""Right text from requests.
+"""Right text from requests, and from sessions that build on it, such as requests-cache's.
 
 session.hooks["response"].append(bukva.requests.hook)
 requests.get(url, hooks={"response": bukva.requests.hook})
@@ -7,24 +7,30 @@ requests.get(url, hooks={"response": bukva.requests.hook})
 from __future__ import annotations
 
 from functools import cached_property
+from typing import Any
 
 import requests
+from requests.utils import get_encoding_from_headers
 
 from bukva._bukva import Document, decode_response
+from bukva._mixin import Mixin
 
 
-class Response(requests.Response):
+class Response(Mixin, requests.Response):
     """A response whose `text` bukva decodes, unless its `encoding` was set."""
 
     _overridden = False
-    # What requests pickles. It sets these in order, so the flag must come after `encoding`.
-    __attrs__ = [*requests.Response.__attrs__, "_overridden"]  # noqa: RUF012
 
     def __setattr__(self, name: str, value: object) -> None:
         """Notes when the user sets the encoding. To requests, None means to detect it."""
         super().__setattr__(name, value)
         if name == "encoding":
             self._overridden = value is not None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """requests restores these in order, so the flag must come after `encoding`."""
+        state: Any = super().__getstate__()
+        return {**state, "_overridden": self._overridden}
 
     @cached_property
     def document(self) -> Document | None:
@@ -39,5 +45,8 @@ class Response(requests.Response):
 
 def hook(response: requests.Response, **_: object) -> requests.Response:
     """A response hook. It reads nothing, so `stream=True` still streams."""
-    response.__class__ = Response
+    Response.add_to(response)
+    # An earlier hook may have set the encoding.
+    from_header = get_encoding_from_headers(response.headers)
+    vars(response)["_overridden"] = response.encoding not in (None, from_header)
     return response
