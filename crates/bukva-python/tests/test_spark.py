@@ -8,6 +8,9 @@ import pytest
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 from pyspark.sql.functions import spark_partition_id
+from pyspark.sql.types import StringType, StructField, StructType
+
+from bukva.spark import WarcSource
 
 
 @pytest.fixture(scope="module")
@@ -59,3 +62,42 @@ def test_a_folder_is_read_without_its_hidden_parts(spark, archives, tmp_path):
         shutil.copy(archives / "plain.warc", copy)
     paths = spark.read.format("bukva").load(str(tmp_path / "_crawl")).select("path").collect()
     assert {row.path.partition("_crawl/")[2] for row in paths} == {"day=1/a.warc"}
+
+
+def test_a_file_that_cannot_be_read_is_named_and_passed(spark, archives, tmp_path, caplog):
+    shutil.copy(archives / "plain.warc", tmp_path)
+    (tmp_path / "bad.warc").write_bytes(b"BZh91AY")
+    frame = spark.read.format("bukva").load(str(tmp_path))
+    assert {row.path.rpartition("/")[2] for row in frame.collect()} == {"plain.warc"}
+
+    # The executors' logs are out of reach, so the reader also runs here.
+    assert read_here(frame.schema, path=str(tmp_path))
+    assert "bad.warc' cannot be read: this is bzip2" in caplog.text
+    with pytest.raises(OSError, match=r"bad\.warc': this is bzip2"):
+        read_here(frame.schema, path=str(tmp_path), failFast="true")
+
+
+def read_here(schema, **options):
+    reader = WarcSource(options).reader(schema)
+    batches = (batch for file in reader.partitions() for batch in reader.read(file))
+    return [row for batch in batches for row in batch.to_pylist()]
+
+
+def test_globs_and_options_are_obeyed_or_refused(tmp_path):
+    schema = StructType([StructField("text", StringType())])
+    header = "WARC/1.1\r\nWARC-Type: resource\r\nContent-Type: text/plain\r\nContent-Length: 1"
+    for name in "abc":
+        (tmp_path / f"{name}.warc").write_bytes(f"{header}\r\n\r\n{name}\r\n\r\n".encode())
+
+    def texts(path="", **options):
+        return "".join(
+            row["text"] for row in read_here(schema, path=f"{tmp_path}/{path}", **options)
+        )
+
+    assert texts() == ""
+    assert texts("{a,{c,d}}.warc", all_text="true") == "ac"
+    assert texts(allText="True", pathGlobFilter="{b,c}.*", threads="2") == "bc"
+    assert texts(allText="true", status="200,206") == ""
+    for options in [{"alText": "true"}, {"allText": "yes"}, {"status": "2"}]:
+        with pytest.raises(ValueError, match=next(iter(options))):
+            texts(**options)

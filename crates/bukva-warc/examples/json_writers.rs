@@ -1,4 +1,4 @@
-//! Times the whole job on one thread, with our JSON writer and with serde_json.
+//! Times the whole job on one thread, with our JSON writer, with serde_json and with none.
 //!
 //! `cargo run --release -p bukva-warc --example json_writers -- crawl.warc.gz`
 
@@ -52,9 +52,12 @@ fn with_serde(page: &Page, output: &mut dyn Write) -> io::Result<()> {
 
 fn main() -> io::Result<()> {
     let path = std::env::args_os().nth(1).ok_or_else(|| io::Error::other("name an archive"))?;
-    let writers: [(_, Writer); 2] =
-        [("bukva", |page, output| page.write_json(output)), ("serde_json", with_serde)];
-    for (name, writer) in writers.into_iter().cycle().take(2 * TURNS) {
+    let writers: [(_, Writer); 3] = [
+        ("bukva", |page, output| page.write_json(output)),
+        ("serde_json", with_serde),
+        ("none", |_, _| Ok(())),
+    ];
+    for (name, writer) in writers.into_iter().cycle().take(writers.len() * TURNS) {
         let (start, mut size) = (Instant::now(), 0);
         scan(File::open(&path)?, Options::default(), NonZeroUsize::MIN, writer, |batch| {
             size += batch.output.len();

@@ -14,7 +14,7 @@ from datatrove.utils.logging import logger
 from bukva.warc import Pages, Summary, pages
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
     from datatrove.data import Document
 
@@ -22,8 +22,9 @@ if TYPE_CHECKING:
 class WarcReader(BaseDiskReader):  # type: ignore[misc]  # datatrove has no types.
     """Reads a document from each page, with the record's ID as its own.
 
-    It takes the options of datatrove's readers and of `bukva.warc.pages`. The page's other fields
-    become metadata. Skipped records are counted in the step's stats, and damage is logged.
+    It takes the options of datatrove's readers and of `bukva.warc.pages`, and reads WET files too.
+    The page's other fields become metadata, with "" or 0 for a missing one. Skipped records are
+    counted in the step's stats, and damage is logged.
     """
 
     name = "bukva WARC"
@@ -34,24 +35,34 @@ class WarcReader(BaseDiskReader):  # type: ignore[misc]  # datatrove has no type
         paths_file: Any = None,
         *,
         all_text: bool = False,
+        wet: bool = True,
+        status: int | Iterable[int] | None = None,
         max_page_size: int | None = None,
         browser: bool = False,
+        repair: bool = False,
+        threads: int = 1,
         compression: object = None,
         **options: Any,
     ) -> None:
         """`compression` is accepted as in datatrove's reader, but the bytes decide."""
         super().__init__(data_folder, paths_file, **options)
-        self.all_text, self.max_page_size, self.browser = all_text, max_page_size, browser
+        self.page_options: dict[str, Any] = {
+            "all_text": all_text,
+            "wet": wet,
+            "status": status if status is None or isinstance(status, int) else list(status),
+            "max_page_size": max_page_size,
+            "browser": browser,
+            "repair": repair,
+            "threads": threads,
+        }
 
     def read_file(self, filepath: str) -> Iterator[Document]:
         """The documents of one archive."""
         with self.data_folder.open(filepath, "rb") as file:
             archive = pages(
                 file,
-                all_text=self.all_text,
-                max_page_size=self.max_page_size,
-                browser=self.browser,
                 on_problem=lambda problem: logger.warning(f"{filepath!r}: {problem}"),
+                **self.page_options,
             )
             # datatrove closes this generator early when it reaches its `limit`.
             try:
@@ -65,7 +76,9 @@ class WarcReader(BaseDiskReader):  # type: ignore[misc]  # datatrove has no type
                 page = next(archive, None)
             if page is None:
                 break
-            data = page._asdict()
+            # ParquetWriter takes its schema from the first document, where None has no type.
+            data = {name: "" if value is None else value for name, value in page._asdict().items()}
+            data["status"] = page.status or 0
             if record_id := data.pop("record_id"):
                 data["id"] = record_id
             if document := self.get_document_from_dict(data, filepath, number):

@@ -8,11 +8,12 @@ Spark finds it by itself where this package is installed. Otherwise, as with `--
 
 from __future__ import annotations
 
+import fnmatch
 import json
 import logging
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pyspark.sql.datasource import DataSource, DataSourceReader, InputPartition
 
@@ -20,7 +21,7 @@ from bukva.warc import Page, pages
 
 # Every Spark session imports this module, so what only reading needs is imported late.
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Mapping
+    from collections.abc import Callable, Iterator, Mapping
 
     from fsspec import AbstractFileSystem
     from pyarrow import RecordBatch
@@ -28,12 +29,8 @@ if TYPE_CHECKING:
 
 _SCHEMA = (
     "path string, url string, date string, record_id string, status int, content_type string,"
-    " encoding string, source string, cut boolean, text string"
+    " encoding string, source string, cut boolean, text string, offset long, confidence double"
 )
-
-# A batch ends after this many characters or pages.
-_BATCH_SIZE = 8 << 20
-_BATCH_PAGES = 4096
 
 _log = logging.getLogger(__name__)
 
@@ -42,8 +39,9 @@ class WarcSource(DataSource):
     """A row for each page, and a partition for each file.
 
     A path is a file, a folder or a glob, in any file system that fsspec knows. The options are
-    `allText`, `browser` and `failFast` (true or false), `maxPageSize` (bytes), and
-    `storageOptions` (fsspec's, as a JSON object).
+    `allText`, `wet`, `browser`, `repair` and `failFast` (true or false), `status` (codes, with
+    commas), `maxPageSize` (bytes), `threads`, `pathGlobFilter`, and `storageOptions` (fsspec's, as
+    a JSON object).
     """
 
     @classmethod
@@ -57,27 +55,66 @@ class WarcSource(DataSource):
 
     def reader(self, schema: StructType) -> DataSourceReader:
         """A reader of the columns in `schema`."""
-        options = self.options
         if unknown := set(schema.names) - {"path", *Page._fields}:
             raise ValueError(f"bukva has no columns {sorted(unknown)}; it has {_SCHEMA}")
-        if "path" not in options and "paths" not in options:
+        options = _parse(self.options)
+        path, paths = options.pop("path", None), options.pop("paths", None)
+        if not path and not paths:
             raise ValueError('bukva needs a path: spark.read.format("bukva").load(path)')
         return _Reader(
             schema=schema,
-            paths=json.loads(options["paths"]) if "paths" in options else [options["path"]],
-            storage_options=json.loads(options.get("storageOptions", "{}")),
-            all_text=_flag(options, "allText"),
-            browser=_flag(options, "browser"),
-            fail_fast=_flag(options, "failFast"),
-            max_page_size=int(options["maxPageSize"]) if "maxPageSize" in options else None,
+            paths=paths or [path],
+            name_pattern=options.pop("path_glob_filter", "*"),
+            recursive=options.pop("recursive_file_lookup", True),
+            storage_options=options.pop("storage_options", {}),
+            fail_fast=options.pop("fail_fast", False),
+            page_options=options,
         )
 
 
-def _flag(options: Mapping[str, str], name: str) -> bool:
-    value = options.get(name, "false").lower()
-    if value not in {"true", "false"}:
-        raise ValueError(f"the option {name} must be true or false, not {value!r}")
-    return value == "true"
+def _flag(value: str) -> bool:
+    if value.lower() not in {"true", "false"}:
+        raise ValueError("it must be true or false")
+    return value.lower() == "true"
+
+
+def _number(value: str, least: int = 0, most: int = 2**63) -> int:
+    if not least <= int(value) <= most:
+        raise ValueError("it is out of range")
+    return int(value)
+
+
+_OPTIONS: dict[str, Callable[[str], object]] = {
+    "all_text": _flag,
+    "browser": _flag,
+    "fail_fast": _flag,
+    "max_page_size": _number,
+    "path": str,
+    "path_glob_filter": str,
+    "paths": json.loads,
+    "recursive_file_lookup": _flag,
+    "repair": _flag,
+    "status": lambda codes: [_number(code, 100, 999) for code in codes.split(",")],
+    "storage_options": json.loads,
+    "threads": lambda count: _number(count, 1),
+    "wet": _flag,
+}
+
+
+def _parse(options: Mapping[str, str]) -> dict[str, Any]:
+    """The options by their Python names. Spark ignores case, and `allText` may be `all_text`."""
+    names = {name.replace("_", ""): name for name in _OPTIONS}
+    parsed = {}
+    for given, value in options.items():
+        name = names.get(given.lower().replace("_", ""))
+        if name is None:
+            raise ValueError(f"bukva has no option {given!r}; it has {', '.join(_OPTIONS)}")
+        try:
+            parsed[name] = _OPTIONS[name](value)
+        except ValueError as error:
+            # The value is left out, as storage options hold keys.
+            raise ValueError(f"the option {given!r} has a bad value: {error}") from None
+    return parsed
 
 
 @dataclass
@@ -92,11 +129,11 @@ class _File(InputPartition):
 class _Reader(DataSourceReader):
     schema: StructType
     paths: list[str]
+    name_pattern: str
+    recursive: bool
     storage_options: dict[str, object]
-    all_text: bool
-    browser: bool
     fail_fast: bool
-    max_page_size: int | None
+    page_options: dict[str, Any]
 
     def partitions(self) -> list[InputPartition]:
         from fsspec import url_to_fs
@@ -104,59 +141,68 @@ class _Reader(DataSourceReader):
         files: list[InputPartition] = []
         for root in self.paths:
             system, path = url_to_fs(root, **self.storage_options)
-            matches = [path] if system.exists(path) else system.glob(path)
-            found = [file for match in matches for file in _visible_files(system, match)]
+            matches = [path] if system.exists(path) else _glob(system, path)
+            found = {file for match in matches for file in self._files(system, match)}
             if not found:
                 raise FileNotFoundError(f"no files match {root!r}")
-            files += (_File(root, file) for file in found)
+            files += (_File(root, file) for file in sorted(found))
         return files
 
+    def _files(self, system: AbstractFileSystem, path: str) -> list[str]:
+        """The file, or a folder's files but for hidden ones like `_temporary/*`, as in Spark."""
+        files = [path]
+        if system.isdir(path):
+            hidden = re.compile(r"(^|/)[_.]")
+            below = system.find(path, maxdepth=None if self.recursive else 1)
+            files = [file for file in below if not hidden.search(file.removeprefix(path))]
+        patterns = _alternatives(self.name_pattern)
+        return [
+            file
+            for file in files
+            if any(fnmatch.fnmatchcase(file.rpartition("/")[2], pattern) for pattern in patterns)
+        ]
+
     def read(self, partition: InputPartition) -> Iterator[RecordBatch]:
+        import pyarrow
         from fsspec import url_to_fs
-        from pyarrow import RecordBatch
         from pyspark.sql.pandas.types import to_arrow_schema
 
         assert isinstance(partition, _File)
         system, _ = url_to_fs(partition.root, **self.storage_options)
         path = system.unstrip_protocol(partition.path)
         schema = to_arrow_schema(self.schema)
+        for batch in self._batches(system, partition.path, path):
+            with_path = batch.append_column("path", pyarrow.repeat(path, len(batch)))
+            yield with_path.select(schema.names).cast(schema)
 
+    def _batches(self, system: AbstractFileSystem, path: str, name: str) -> Iterator[RecordBatch]:
         def report(problem: str) -> None:
             if self.fail_fast:
-                raise OSError(f"{path!r}: {problem}")
-            _log.warning("%r: %s", path, problem)
+                raise OSError(problem)
+            _log.warning("%r: %s", name, problem)
 
-        with system.open(partition.path, "rb") as file:
-            archive = pages(
-                file,
-                all_text=self.all_text,
-                max_page_size=self.max_page_size,
-                browser=self.browser,
-                on_problem=report,
-            )
-            for batch in _batches(archive):
-                columns = {name: [getattr(page, name) for page in batch] for name in Page._fields}
-                columns["path"] = [path] * len(batch)
-                yield RecordBatch.from_pydict(columns, schema=schema)
-        _log.warning("%r: %s", path, archive.summary)
+        try:
+            with system.open(path, "rb") as file:
+                archive = pages(file, on_problem=report, **self.page_options)
+                yield from archive.batches()
+        # Each file system has exceptions of its own.
+        except Exception as error:
+            if self.fail_fast:
+                raise OSError(f"{name!r}: {error}") from error
+            _log.error("%r cannot be read: %s", name, error)
+        else:
+            _log.warning("%r: %s", name, archive.summary)
 
 
-def _visible_files(system: AbstractFileSystem, path: str) -> list[str]:
-    """The file, or a folder's files but for hidden ones like `_temporary/*`, as in Spark."""
-    if not system.isdir(path):
-        return [path]
-    hidden = re.compile(r"(^|/)[_.]")
-    return [file for file in system.find(path) if not hidden.search(file.removeprefix(path))]
+def _glob(system: AbstractFileSystem, pattern: str) -> list[str]:
+    return [match for alternative in _alternatives(pattern) for match in system.glob(alternative)]
 
 
-def _batches(archive: Iterable[Page]) -> Iterator[list[Page]]:
-    batch: list[Page] = []
-    size = 0
-    for page in archive:
-        batch.append(page)
-        size += len(page.text)
-        if size >= _BATCH_SIZE or len(batch) >= _BATCH_PAGES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _alternatives(pattern: str) -> list[str]:
+    """Expands Hadoop's `{a,b}`, which fsspec's globs lack."""
+    innermost = re.search(r"\{([^{}]*)\}", pattern)
+    if not innermost:
+        return [pattern]
+    before, after = pattern[: innermost.start()], pattern[innermost.end() :]
+    choices = innermost[1].split(",")
+    return [whole for choice in choices for whole in _alternatives(before + choice + after)]
