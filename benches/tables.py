@@ -29,7 +29,7 @@ FILES = [("ru-RU", "cp1251"), ("fr-FR", "cp1252"), ("ja-JP", "cp932"), ("ru-RU",
 NAMES = [("ru_RU", "cp1251"), ("fr_FR", "cp1252"), ("ja_JP", "cp932")]
 GARBLED_LOCALES = ["en_US", "fr_FR", "de_DE", "es_ES", "pl_PL", "tr_TR", "ru_RU", "ja_JP"]
 # The rivals take each cell alone, so they are timed on a part of the column.
-RIVALS_SHARE = 20
+RIVALS_SHARE = 100
 
 PEAK_MEMORY = """
 import re, sys, bukva
