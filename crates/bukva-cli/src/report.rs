@@ -18,6 +18,10 @@ pub struct ReportOptions {
     #[arg(long)]
     strict: bool,
 
+    /// Show every finding and place, however many there are
+    #[arg(long, short)]
+    verbose: bool,
+
     /// Show notes too
     #[arg(long)]
     notes: bool,
@@ -48,6 +52,18 @@ pub enum Format {
     Github,
 }
 
+impl Format {
+    pub fn of_library(self, is_verbose: bool) -> bukva_site::Format {
+        match self {
+            Self::Text if is_verbose => bukva_site::Format::Verbose,
+            Self::Text => bukva_site::Format::Human,
+            Self::Json => bukva_site::Format::Json,
+            Self::Sarif => bukva_site::Format::Sarif,
+            Self::Github => bukva_site::Format::Github,
+        }
+    }
+}
+
 impl ReportOptions {
     /// The settings for `path`: those of its bukva.toml, and then the options.
     pub fn settings(&self, path: &Path) -> Result<Settings, bukva_site::Error> {
@@ -62,29 +78,40 @@ impl ReportOptions {
 
     /// Writes the report and a summary. `strict` is that of the settings.
     pub fn finish(&self, report: &Report, strict: bool) -> anyhow::Result<Exit> {
-        let exit = write(report, self.format, anstream::stdout().lock(), strict)?;
+        /// More findings than this do not fit a screen or two, and are summed up.
+        const MOST_IN_FULL: usize = 10;
+        let is_summed_up = !self.verbose && report.findings.len() > MOST_IN_FULL;
+        let format = match self.format.of_library(self.verbose) {
+            bukva_site::Format::Human if is_summed_up => bukva_site::Format::Summary,
+            format => format,
+        };
+        let exit =
+            write(report, anstream::stdout().lock(), strict, |out| report.write(format, out))?;
         if self.format == Format::Text {
             let [errors, warnings] =
-                [Severity::Error, Severity::Warning].map(|it| report.count(it));
+                [Severity::Error, Severity::Warning].map(|severity| report.count(severity));
             let fixed =
                 if report.fixed > 0 { format!(", {} fixed", report.fixed) } else { String::new() };
             let (errors, warnings) = (count(errors, "error"), count(warnings, "warning"));
-            tell(format_args!("{errors} and {warnings} in {}{fixed}", count(report.files, "file")));
+            let more = if is_summed_up { "; --verbose shows them all" } else { "" };
+            tell(format_args!(
+                "{errors} and {warnings} in {}{fixed}{more}",
+                count(report.files, "file")
+            ));
         }
         Ok(exit)
     }
 }
 
-/// Writes the findings to `out`, tells the failures, and says how the command ends.
-pub fn write(report: &Report, format: Format, out: impl Write, strict: bool) -> io::Result<Exit> {
-    let format = match format {
-        Format::Text => bukva_site::Format::Human,
-        Format::Json => bukva_site::Format::Json,
-        Format::Sarif => bukva_site::Format::Sarif,
-        Format::Github => bukva_site::Format::Github,
-    };
+/// Has `show` write the findings to `out`, tells the failures, and says how the command ends.
+pub fn write(
+    report: &Report,
+    out: impl Write,
+    strict: bool,
+    show: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<Exit> {
     let mut out = BufWriter::new(out);
-    match report.write(format, &mut out).and_then(|()| out.flush()) {
+    match show(&mut out).and_then(|()| out.flush()) {
         // A reader that has had enough does not make the findings go away.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
         written => written?,

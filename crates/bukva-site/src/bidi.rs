@@ -25,7 +25,9 @@ impl HebrewOrder {
     pub fn add(&mut self, text: &str) -> bool {
         const FINAL_FORMS: [char; 5] = ['ך', 'ם', 'ן', 'ף', 'ץ'];
         let backward = self.backward;
-        for word in text.split(|it| !is_hebrew_letter(it)).filter(|it| it.chars().nth(1).is_some())
+        for word in text
+            .split(|next| !is_hebrew_letter(next))
+            .filter(|piece| piece.chars().nth(1).is_some())
         {
             self.forward += usize::from(word.ends_with(FINAL_FORMS));
             self.backward += usize::from(word.starts_with(FINAL_FORMS));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::server_code::string_end;
+use crate::code::string_end;
 
 /// A URL in a style sheet, without its quotes.
 #[derive(Debug, PartialEq, Eq)]
@@ -16,7 +16,10 @@ pub(crate) fn urls(css: &str) -> Vec<CssUrl> {
     let bytes = css.as_bytes();
     let ends_with = |end: usize, word: &str| {
         let before = bytes[..end].trim_ascii_end();
-        before.rchunks(word.len()).next().is_some_and(|it| it.eq_ignore_ascii_case(word.as_bytes()))
+        before
+            .rchunks(word.len())
+            .next()
+            .is_some_and(|end| end.eq_ignore_ascii_case(word.as_bytes()))
     };
     let (mut urls, mut at) = (Vec::new(), 0);
     while let Some(&byte) = bytes.get(at) {
@@ -91,7 +94,8 @@ mod tests {
     #[test]
     fn urls_are_found_outside_comments_and_strings() {
         let css = "@import 'a';@IMPORT url( b );/* url(no) */p{content:'url(no)';x:URL(\"c)\")}";
-        let found: Vec<_> = urls(css).into_iter().map(|it| (&css[it.span], it.is_import)).collect();
+        let found: Vec<_> =
+            urls(css).into_iter().map(|url| (&css[url.span], url.is_import)).collect();
         assert_eq!(found, [("a", true), ("b", true), ("c)", false)]);
     }
 

@@ -46,6 +46,17 @@ impl File {
         Ok(Some((kind, read_rest(path, &file, start).at(path)?)))
     }
 
+    /// The same for text of any kind, even under a name such as `zip.db`. `.htaccess` is passed over.
+    pub fn read_any_text(&self) -> Result<Option<(Kind, Vec<u8>)>, Error> {
+        if self.kind != Kind::Binary {
+            return self.read_text(|kind| kind != Kind::Htaccess);
+        }
+        let unnamed =
+            Self { path: self.path.clone(), relative: PathBuf::new(), kind: Kind::Unknown };
+        // It is most likely what its name says, so a failure to read it is no loss here.
+        Ok(unnamed.read_text(|_| true).ok().flatten().map(|(_, bytes)| (Kind::OtherText, bytes)))
+    }
+
     /// The path as reports show it.
     pub fn shown(&self) -> String {
         shown(&self.path)
@@ -142,7 +153,7 @@ mod tests {
         for size in [parallel::LARGE - 1, parallel::LARGE + 1] {
             let bytes: Vec<_> = (b'a'..=b'w').cycle().take(size).collect();
             fs::write(&file.path, &bytes).unwrap();
-            assert!(file.read_text(|_| true).unwrap() == Some((Kind::Text, bytes)));
+            assert!(file.read_text(|_| true).unwrap() == Some((Kind::OtherText, bytes)));
         }
     }
 }

@@ -1,56 +1,64 @@
-//! What sort of file is this?
+//! What sort of file is this, as far as checking and converting a site go?
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bukva::html::Tokenizer;
 use bukva::{Encoding, Sniffer};
 
-use crate::search::contains_ignoring_case;
+use crate::search::find_any_ignoring_case;
 
-/// The sorts of file that need different care.
+/// The sorts of file that need different care. [`bukva::Kind`] says only how each is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     /// A page, or a piece of one.
     Html,
-    /// HTML that a program completes before it is served, such as PHP.
+    /// HTML that a program completes before it is served: PHP, and the template languages.
     Template,
+    Asp,
+    AspNet,
+    Jsp,
     /// XML, XHTML or SVG.
     Xml,
     Css,
+    /// JavaScript, and JSON.
     Script,
+    /// Prose, tables and subtitles.
     Text,
+    /// Text whose name says nothing of what reads it.
+    OtherText,
     Htaccess,
-    /// Settings of a server that we read but never change.
-    ServerSettings,
-    /// A server program whose language has its own idea of its source's encoding.
+    /// `.user.ini` or `php.ini`.
+    PhpSettings,
+    /// The settings of an ASP.NET or Java application.
+    XmlSettings,
+    /// Any other program's settings.
+    Settings,
+    /// A script in a language that has its own idea of its source's encoding.
     Program,
-    /// Text in a format that states its own encoding, or counts its bytes.
+    Java,
+    /// Other source, and text in a format that states its own encoding or counts its bytes.
     Data,
     Binary,
     /// Only the content can tell.
     Unknown,
 }
 
+/// The extensions that the library does not know, or does not tell apart.
 #[rustfmt::skip]
 const EXTENSIONS: &[(Kind, &[&str])] = &[
-    (Kind::Html, &["html", "htm", "shtml", "shtm", "stm", "ssi", "hta"]),
     (Kind::Template, &[
         "php", "php3", "php4", "php5", "php7", "phtml", "inc", "tpl", "tmpl", "twig", "j2", "jinja",
         "jinja2", "njk", "liquid", "hbs", "mustache", "ejs", "erb", "vue", "svelte", "dwt", "lbi",
     ]),
-    (Kind::Xml, &["xml", "xhtml", "xht", "svg", "rss", "atom", "rdf", "xsl", "xslt", "wml", "opml"]),
-    (Kind::Css, &["css"]),
-    (Kind::Script, &["js", "mjs", "cjs", "vbs", "json"]),
-    (Kind::Text, &["txt", "text", "md", "csv", "tsv", "srt", "vtt"]),
-    (Kind::ServerSettings, &["conf", "config", "ini", "nginx"]),
-    (Kind::Program, &[
-        "asp", "aspx", "ascx", "asa", "master", "cshtml", "jsp", "jspf", "cfm", "cgi", "fcgi", "pl",
-        "pm", "py", "rb",
-    ]),
-    (Kind::Data, &[
-        "sql", "po", "pot", "properties", "eml", "mht", "mhtml", "mbox", "vcf", "tex", "bat", "cmd",
-        "reg", "sh", "java", "c", "h", "cpp", "cs", "patch", "diff", "log", "dtd",
-    ]),
+    (Kind::Asp, &["asp"]),
+    (Kind::AspNet, &["aspx", "ascx", "asax", "master", "cshtml"]),
+    (Kind::Jsp, &["jsp", "jspf"]),
+    (Kind::Script, &["json"]),
+    (Kind::Text, &["txt", "text", "md", "markdown", "rst", "csv", "tsv", "srt", "vtt"]),
+    (Kind::Settings, &["conf", "config", "ini", "nginx"]),
+    (Kind::Program, &["cgi", "fcgi", "pl", "pm", "py", "rb"]),
+    (Kind::Java, &["java"]),
+    (Kind::Data, &["asa", "cfm", "eml", "mht", "mhtml", "mbox", "dtd", "hhc", "hhk", "hhp"]),
     (Kind::Binary, &[
         "png", "gif", "jpg", "jpeg", "webp", "avif", "ico", "bmp", "tif", "tiff", "xpm", "psd", "pdf",
         "ps", "eps", "rtf", "doc", "docx", "xls", "xlsx", "ppt", "pptx", "odt", "djvu", "zip", "gz",
@@ -61,44 +69,62 @@ const EXTENSIONS: &[(Kind, &[&str])] = &[
     ]),
 ];
 
+#[rustfmt::skip]
+const NAMES: &[(Kind, &[&str])] = &[
+    (Kind::Htaccess, &[".htaccess"]),
+    (Kind::Data, &[".htpasswd", ".htgroup"]),
+    (Kind::PhpSettings, &[".user.ini", "php.ini"]),
+    (Kind::XmlSettings, &["web.config", "web.xml", "struts.xml"]),
+    (Kind::Text, &[
+        "license", "licence", "copying", "install", "changelog", "changes", "authors",
+        "news", "todo",
+    ]),
+];
+
+fn listed(table: &[(Kind, &[&str])], name: &[u8]) -> Option<Kind> {
+    let is_name = |known: &&str| known.as_bytes().eq_ignore_ascii_case(name);
+    table.iter().find(|(_, names)| names.iter().any(is_name)).map(|&(kind, _)| kind)
+}
+
 impl Kind {
     /// How much of a file [`Self::of_content`] needs.
     pub const SAMPLE: usize = 8192;
 
     /// The kind that a file's name suggests.
     pub fn of_name(path: &Path) -> Self {
-        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-        if name.eq_ignore_ascii_case(b".htaccess") {
-            return Self::Htaccess;
+        let [name, extension] = [path.file_name(), path.extension()]
+            .map(|part| part.unwrap_or_default().as_encoded_bytes());
+        let own = listed(NAMES, name).or_else(|| listed(EXTENSIONS, extension));
+        match (own, bukva::Kind::of_name(path)) {
+            (None | Some(Self::Program), Some(bukva::Kind::Html)) => Self::Html,
+            (Some(own), _) => own,
+            (None, None) if name.to_ascii_lowercase().starts_with(b"readme") => Self::Text,
+            (None, general) => general.map_or(Self::Unknown, Self::of_general),
         }
-        if name.starts_with(b".ht") {
-            return Self::Data;
-        }
-        path.extension().and_then(|it| it.to_str()).map_or(Self::Unknown, Self::of_extension)
     }
 
-    pub fn of_extension(extension: &str) -> Self {
-        let listed = |names: &[&str]| names.iter().any(|it| extension.eq_ignore_ascii_case(it));
-        EXTENSIONS.iter().find(|(_, names)| listed(names)).map_or(Self::Unknown, |entry| entry.0)
+    fn of_general(kind: bukva::Kind) -> Self {
+        match kind {
+            bukva::Kind::Html => Self::Html,
+            bukva::Kind::Xml => Self::Xml,
+            bukva::Kind::Css => Self::Css,
+            bukva::Kind::Script => Self::Script,
+            _ => Self::Data,
+        }
     }
 
     /// The kind of a file whose name says nothing, from its first bytes.
     pub fn of_content(bytes: &[u8]) -> Self {
-        const BINARY_MAGIC: [&[u8]; 4] = [b"%PDF", b"%!PS", b"{\\rtf", b"GIF8"];
+        /// Documents that may be all printable, and still are not text.
+        const NOT_TEXT: [&[u8]; 4] = [b"%PDF", b"%!PS", b"{\\rtf", b"/* XPM"];
         let sample = &bytes[..bytes.len().min(Self::SAMPLE)];
-        if has_binary_bytes(sample) || BINARY_MAGIC.iter().any(|it| sample.starts_with(it)) {
+        if bukva::is_binary(sample) || NOT_TEXT.iter().any(|start| sample.starts_with(start)) {
             return Self::Binary;
         }
-        let start = sample.strip_prefix(b"\xef\xbb\xbf").unwrap_or(sample).trim_ascii_start();
-        match start {
+        match sample.strip_prefix("\u{feff}".as_bytes()).unwrap_or(sample).trim_ascii_start() {
             [b'#', b'!', ..] => Self::Program,
-            [b'<', b'?', b'x', b'm', b'l', ..] if !contains_ignoring_case(start, "<html") => {
-                Self::Xml
-            }
-            [b'<', b'?' | b'%', ..] => Self::Template,
-            [b'<', next, ..] if next.is_ascii_alphabetic() || *next == b'!' => Self::Html,
-            _ if start.starts_with(b"@charset \"") => Self::Css,
-            _ => Self::Text,
+            [b'<', b'?' | b'%', rest @ ..] if !rest.starts_with(b"xml") => Self::Template,
+            _ => bukva::Kind::of_content(sample).map_or(Self::OtherText, Self::of_general),
         }
     }
 
@@ -110,13 +136,24 @@ impl Kind {
         if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = sample[..] {
             sample.drain(..2);
         }
-        let has_tag = |tag: &&str| contains_ignoring_case(&sample, tag);
+        let mut formats = find_any_ignoring_case(&sample, ["set names ", "content-type:"]);
+        let mut tags = find_any_ignoring_case(&sample, ["<html", "<head", "<meta", "<body", "</"]);
         match Self::of_content(&sample) {
-            Self::Text if ["<html", "<head", "<meta", "<body", "</"].iter().any(has_tag) => {
-                Self::Html
-            }
+            Self::OtherText if formats.next().is_some() => Self::OtherText,
+            Self::OtherText | Self::Binary if tags.next().is_some() => Self::Html,
+            Self::OtherText | Self::Binary => Self::Text,
             kind => kind,
         }
+    }
+
+    /// The file that this one is a packed copy of, for a server to send in its place.
+    pub fn packed_original(path: &Path) -> Option<PathBuf> {
+        let extension = path.extension()?;
+        let is_packed =
+            ["gz", "br", "zst"].iter().any(|packed| extension.eq_ignore_ascii_case(packed));
+        is_packed
+            .then(|| path.with_extension(""))
+            .filter(|original| Self::of_name(original).is_static())
     }
 
     /// Whether servers run a file of this name as PHP, unless they are told otherwise.
@@ -128,12 +165,22 @@ impl Kind {
     /// Whether servers send it as `text/plain`. Markdown, CSV and their like have types of their own,
     /// or none.
     pub fn is_shown_as_text(path: &Path) -> bool {
-        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("txt"))
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"))
+    }
+
+    /// Whether it is HTML that a server completes.
+    pub fn is_server_page(self) -> bool {
+        matches!(self, Self::Template | Self::Asp | Self::AspNet | Self::Jsp)
+    }
+
+    /// Whether a server runs it.
+    pub fn is_code(self) -> bool {
+        self.is_server_page() || matches!(self, Self::Program | Self::Java)
     }
 
     /// Whether the HTML tokenizer reads it.
     pub fn is_html(self) -> bool {
-        matches!(self, Self::Html | Self::Template | Self::Program)
+        self == Self::Html || self.is_server_page()
     }
 
     /// Whether it has no way to declare its encoding in its text.
@@ -146,31 +193,41 @@ impl Kind {
         matches!(self, Self::Html | Self::Xml | Self::Css | Self::Script | Self::Text)
     }
 
+    /// Whether some other program than a browser or a web server decides how it is read.
+    pub fn is_foreign(self) -> bool {
+        matches!(self, Self::Program | Self::Java | Self::Data | Self::Settings | Self::OtherText)
+    }
+
     /// Whether it can name the charset that other files are sent in.
     pub fn may_set_charset(self) -> bool {
-        matches!(self, Self::Template | Self::Program | Self::Htaccess | Self::ServerSettings)
+        self.is_code()
+            || matches!(
+                self,
+                Self::Htaccess | Self::PhpSettings | Self::XmlSettings | Self::Settings
+            )
     }
 
     /// Whether it has tags.
     pub fn is_markup(self) -> bool {
-        self.is_html() || self == Self::Xml
+        self.is_html() || matches!(self, Self::Xml | Self::XmlSettings)
     }
 
     /// The tokens of a file that has tags.
     pub fn tokenize(self, text: &str) -> Tokenizer<'_> {
-        if self == Self::Xml {
-            Tokenizer::xml(text.as_bytes())
-        } else {
+        if self.is_html() {
             Tokenizer::html(text.as_bytes())
+        } else {
+            Tokenizer::xml(text.as_bytes())
         }
     }
 
     /// A sniffer for a file of this kind, for which the server names `header` if anything.
     pub fn sniffer(self, header: Option<Encoding>) -> Sniffer {
         let (kind, media_type) = match self {
-            Self::Html | Self::Template | Self::Program => (bukva::Kind::Html, "text/html"),
-            Self::Xml => (bukva::Kind::Xml, "application/xml"),
+            _ if self.is_html() => (bukva::Kind::Html, "text/html"),
+            Self::Xml | Self::XmlSettings => (bukva::Kind::Xml, "application/xml"),
             Self::Css => (bukva::Kind::Css, "text/css"),
+            Self::Script => (bukva::Kind::Script, "text/javascript"),
             _ => (bukva::Kind::Text, "text/plain"),
         };
         match header {
@@ -180,11 +237,6 @@ impl Kind {
             None => Sniffer::new().kind(kind),
         }
     }
-}
-
-/// Whether there is a byte that text never has: the MIME Sniffing Standard's "binary data byte".
-fn has_binary_bytes(bytes: &[u8]) -> bool {
-    bytes.iter().any(|byte| matches!(byte, 0..=8 | 0x0b | 0x0e..=0x19 | 0x1c..=0x1f))
 }
 
 #[cfg(test)]

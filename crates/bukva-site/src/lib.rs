@@ -3,6 +3,7 @@
 mod backup;
 mod bidi;
 mod check;
+mod code;
 mod convert;
 mod css;
 mod durable;
@@ -13,6 +14,7 @@ mod finding;
 #[cfg(feature = "fonts")]
 pub mod fonts;
 mod htaccess;
+mod include;
 mod kind;
 mod link;
 mod outline;
@@ -23,16 +25,15 @@ mod replace;
 mod report;
 mod rule;
 mod search;
-mod server_code;
 mod settings;
 mod tree;
 
 pub use backup::{Backup, Purpose, REPLACING, Undone};
 pub use check::{Checker, Response, Surroundings};
-pub use convert::{Change, Converter, Destination, Plan};
+pub use convert::{Change, Converter, Destination, Forms, Plan};
 pub use error::Error;
 pub use file::read_document;
-pub use finding::Finding;
+pub use finding::{Basis, Finding, Place};
 pub use parallel::Progress;
 pub use printable::{printable, printable_json, printable_lines};
 pub use report::{Format, Report};

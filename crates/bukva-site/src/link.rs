@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 
 /// The scheme that `url` starts with.
 pub(crate) fn scheme(url: &str) -> Option<&str> {
-    let end = url.find(|it: char| !it.is_ascii_alphanumeric() && !"+-.".contains(it))?;
+    let end = url.find(|next: char| !next.is_ascii_alphanumeric() && !"+-.".contains(next))?;
     (end > 0 && url[end..].starts_with(':')).then(|| &url[..end])
 }
 
@@ -18,7 +18,8 @@ pub(crate) fn is_absolute(url: &str) -> bool {
 
 /// Whether a browser fetches `url` over the web, as opposed to `mailto:`, `data:` and the like.
 pub(crate) fn is_fetched(url: &str) -> bool {
-    let is_web = |it: &str| ["http", "https", "ftp"].iter().any(|web| it.eq_ignore_ascii_case(web));
+    let is_web =
+        |scheme: &str| ["http", "https", "ftp"].iter().any(|web| scheme.eq_ignore_ascii_case(web));
     scheme(url.trim_ascii()).is_none_or(is_web)
 }
 

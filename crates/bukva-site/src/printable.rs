@@ -20,12 +20,19 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 /// assert_eq!(bukva_site::printable_lines("\x07\r\n\u{202b}"), "\\u{7}\r\n\u{202b}");
 /// ```
 pub fn printable_lines(text: &str) -> Cow<'_, str> {
-    spell_out(text, |it| it.is_control() && !matches!(it, '\t' | '\n' | '\r'), char::escape_default)
+    spell_out(
+        text,
+        |character| character.is_control() && !matches!(character, '\t' | '\n' | '\r'),
+        char::escape_default,
+    )
 }
 
 /// JSON allows C1 and bidi controls unescaped, and it too gets printed on terminals.
 pub fn printable_json(json: &str) -> Cow<'_, str> {
-    disarm(spell_out(json, upsets_line, |it| format!("\\u{:04x}", u32::from(it))), r"##\u005b")
+    disarm(
+        spell_out(json, upsets_line, |character| format!("\\u{:04x}", u32::from(character))),
+        r"##\u005b",
+    )
 }
 
 /// The runner of GitHub Actions obeys `##[command]` anywhere in a line.
@@ -37,7 +44,9 @@ fn disarm<'a>(text: Cow<'a, str>, spelling: &str) -> Cow<'a, str> {
 fn is_workflow_command(line: &str) -> bool {
     let command = line.trim_start().strip_prefix("::").and_then(|rest| rest.split_once("::"));
     let name = command.and_then(|(command, _)| command.split(' ').next());
-    name.is_some_and(|name| name.chars().all(|it| it.is_ascii_alphabetic() || it == '-'))
+    name.is_some_and(|name| {
+        name.chars().all(|character| character.is_ascii_alphabetic() || character == '-')
+    })
 }
 
 fn upsets_line(character: char) -> bool {
@@ -54,8 +63,12 @@ fn spell_out<Spelling: Display>(
         return text.into();
     }
     let mut safe = String::new();
-    for it in text.chars() {
-        let _ = if is_unsafe(it) { write!(safe, "{}", spell(it)) } else { safe.write_char(it) };
+    for character in text.chars() {
+        let _ = if is_unsafe(character) {
+            write!(safe, "{}", spell(character))
+        } else {
+            safe.write_char(character)
+        };
     }
     safe.into()
 }

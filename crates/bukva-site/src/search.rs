@@ -28,7 +28,9 @@ pub(crate) fn find_any_ignoring_case<const N: usize>(
             let at = block + suspects.trailing_zeros() as usize;
             suspects &= suspects - 1;
             let is_here = |span: &Range<usize>, word: &str| {
-                bytes.get(span.clone()).is_some_and(|it| it.eq_ignore_ascii_case(word.as_bytes()))
+                bytes
+                    .get(span.clone())
+                    .is_some_and(|found| found.eq_ignore_ascii_case(word.as_bytes()))
             };
             let mut spans = words.iter().map(|word| (at..at + word.len(), word));
             if let Some((span, _)) = spans.find(|(span, word)| is_here(span, word)) {
@@ -107,7 +109,7 @@ mod tests {
                 let text = "c".repeat(padding) + tail;
                 let found = find_any_ignoring_case(text.as_bytes(), ["charset", "<?"]);
                 let found: Vec<_> =
-                    found.map(|it| (it.start - padding, it.end - padding)).collect();
+                    found.map(|span| (span.start - padding, span.end - padding)).collect();
                 assert_eq!(found, expected, "{text}");
             }
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use bukva::Encoding;
 use glob::{MatchOptions, Pattern};
 use serde::Deserialize;
 
@@ -10,7 +11,7 @@ use crate::error::At;
 use crate::kind::Kind;
 use crate::{Error, Rule, Severity, file};
 
-/// What to report.
+/// What to report, and which files to treat in a special way.
 ///
 /// ```
 /// use bukva_site::{Rule, Settings};
@@ -29,6 +30,8 @@ pub struct Settings {
     disabled: Vec<Rule>,
     excluded: Vec<Glob>,
     disabled_in: Vec<(Glob, Vec<Rule>)>,
+    forced: Vec<Glob>,
+    encodings: Vec<(Glob, Encoding)>,
 }
 
 #[derive(Default, Deserialize)]
@@ -46,7 +49,7 @@ impl Settings {
     pub fn discover(path: &Path) -> Result<Self, Error> {
         let path = path.canonicalize().at(path)?;
         let mut candidates = path.ancestors().map(|folder| folder.join("bukva.toml"));
-        candidates.find(|it| it.is_file()).map_or(Ok(Self::default()), |it| Self::read(&it))
+        candidates.find(|file| file.is_file()).map_or(Ok(Self::default()), |file| Self::read(&file))
     }
 
     /// Reads a settings file. Its patterns start from the folder that it is in.
@@ -62,15 +65,17 @@ impl Settings {
         base.pop();
         let glob = |pattern: &String| {
             Glob::new(pattern, Some(base.clone()))
-                .map_err(|it| Error::refused(path, it.to_string()))
+                .map_err(|error| Error::refused(path, error.to_string()))
         };
-        let disabled_in = file.disable_in.into_iter().map(|(it, rules)| Ok((glob(&it)?, rules)));
+        let disabled_in =
+            file.disable_in.into_iter().map(|(pattern, rules)| Ok((glob(&pattern)?, rules)));
         Ok(Self {
             strict: file.strict,
             notes: file.notes,
             disabled: file.disable,
             excluded: file.exclude.iter().map(glob).collect::<Result<_, _>>()?,
             disabled_in: disabled_in.collect::<Result<_, Error>>()?,
+            ..Self::default()
         })
     }
 
@@ -84,6 +89,28 @@ impl Settings {
     pub fn exclude(&mut self, pattern: &str) -> Result<(), Error> {
         self.excluded.push(Glob::new(pattern, None)?);
         Ok(())
+    }
+
+    /// Has the files that a glob matches converted, though they are other source or data.
+    pub fn force(&mut self, pattern: &str) -> Result<(), Error> {
+        self.forced.push(Glob::new(pattern, None)?);
+        Ok(())
+    }
+
+    /// Has the files that a glob matches converted from `encoding` whatever they declare, unless they
+    /// are UTF-8. Of several globs that match, the last counts.
+    pub fn set_encoding(&mut self, pattern: &str, encoding: Encoding) -> Result<(), Error> {
+        self.encodings.push((Glob::new(pattern, None)?, encoding));
+        Ok(())
+    }
+
+    pub(crate) fn forces(&self, root: &Path, relative: &Path) -> bool {
+        self.forced.iter().any(|glob| glob.matches(root, relative))
+    }
+
+    pub(crate) fn encoding_of(&self, root: &Path, relative: &Path) -> Option<Encoding> {
+        let named = self.encodings.iter().rfind(|(glob, _)| glob.matches(root, relative));
+        named.map(|&(_, encoding)| encoding)
     }
 
     /// Whether the file at `relative` below the absolute `root` is to be skipped.
@@ -131,7 +158,7 @@ impl Glob {
         let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
         let matches = |path: &Path| {
             let mut paths = path.ancestors().map(Path::to_string_lossy);
-            paths.any(|it| !it.is_empty() && self.pattern.matches_with(&it, options))
+            paths.any(|path| !path.is_empty() && self.pattern.matches_with(&path, options))
         };
         self.floats && matches(relative)
             || root.join(relative).strip_prefix(&self.base).is_ok_and(matches)

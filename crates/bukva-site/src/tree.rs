@@ -5,11 +5,14 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use std::sync::OnceLock;
+
 use foldhash::HashMap;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::At;
 use crate::file::File;
+use crate::include::Names;
 use crate::kind::Kind;
 use crate::replace::TEMPORARY_PREFIX;
 use crate::{Error, Settings};
@@ -32,6 +35,7 @@ fn is_metadata(entry: &DirEntry) -> bool {
 }
 
 /// A folder and all below it, or one file.
+#[derive(Default)]
 pub(crate) struct Tree {
     /// The folder as the user named it; for one file, the folder that it is in.
     pub root: PathBuf,
@@ -47,6 +51,7 @@ pub(crate) struct Tree {
     pub unreadable: Vec<PathBuf>,
     /// Each file's place in `files`, by its relative path as it is and in lower case.
     index: HashMap<Vec<u8>, usize>,
+    names: OnceLock<Names>,
 }
 
 impl Tree {
@@ -71,11 +76,7 @@ impl Tree {
             root: root.to_owned(),
             real_root: Path::new(".").join(root).canonicalize().at(root)?,
             is_one_file,
-            files: Vec::new(),
-            folders: Vec::new(),
-            symlinks: BTreeSet::new(),
-            unreadable: Vec::new(),
-            index: HashMap::default(),
+            ..Self::default()
         };
         if is_one_file {
             tree.add_file(path.to_owned());
@@ -83,6 +84,20 @@ impl Tree {
             tree.add_descendants(settings, failures);
         }
         Ok(tree)
+    }
+
+    /// A tree of one document that is not on any disk.
+    pub fn of_document(name: &str, kind: Kind) -> Self {
+        let file = File { path: name.into(), relative: name.into(), kind };
+        Self { is_one_file: true, files: vec![file], ..Self::default() }
+    }
+
+    pub fn is_document(&self) -> bool {
+        self.real_root.as_os_str().is_empty()
+    }
+
+    pub fn names(&self) -> &Names {
+        self.names.get_or_init(|| Names::of(self))
     }
 
     fn add_descendants(&mut self, settings: &Settings, failures: &mut Vec<Error>) {
@@ -96,7 +111,7 @@ impl Tree {
         // Siblings' paths sort as their names do, and need no parsing to compare.
         let entries = WalkDir::new(&root).min_depth(1);
         let entries = entries.sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
-        for entry in entries.into_iter().filter_entry(|it| !is_skipped(it)) {
+        for entry in entries.into_iter().filter_entry(|entry| !is_skipped(entry)) {
             match entry {
                 Ok(entry) if entry.file_type().is_file() => self.add_file(entry.into_path()),
                 Ok(entry) if entry.file_type().is_dir() => {
@@ -136,7 +151,7 @@ impl Tree {
             self.index.get(key).or_else(|| self.index.get(&key.to_ascii_lowercase())).copied()
         };
         listed(relative).or_else(|| {
-            relative.ancestors().find(|&it| self.symlinks.contains(it))?;
+            relative.ancestors().find(|&above| self.symlinks.contains(above))?;
             listed(&self.follow(relative)?)
         })
     }

@@ -72,8 +72,10 @@ fn fontconfig_charset(font: &Path) -> BTreeSet<char> {
 /// The characters that need a glyph in each folder's pages, by Chromium's parser and Unicode tables.
 fn characters_in_chromium(locales: &[&str]) -> Vec<BTreeSet<char>> {
     let server = Server::start(|path| {
-        let pages = fs::read_dir(format!("{HANDBOOK}{path}")).ok()?.map(|it| it.unwrap().path());
-        let pages = pages.filter(|path| path.extension().is_some_and(|it| it == "html"));
+        let pages =
+            fs::read_dir(format!("{HANDBOOK}{path}")).ok()?.map(|entry| entry.unwrap().path());
+        let pages =
+            pages.filter(|path| path.extension().is_some_and(|extension| extension == "html"));
         let pages: Vec<_> = pages.map(|path| fs::read_to_string(path).unwrap()).collect();
         let json = serde_json::to_string(&pages).unwrap().replace('<', "\\u003c");
         Some(("text/html; charset=utf-8".into(), format!("<script>pages = {json}</script>").into()))
@@ -83,7 +85,7 @@ fn characters_in_chromium(locales: &[&str]) -> Vec<BTreeSet<char>> {
         .join('').replace(/[\p{White_Space}\p{Cc}\p{Default_Ignorable_Code_Point}]/gu, '')";
     chromium::evaluate(&urls, script)
         .iter()
-        .map(|it| it.as_str().unwrap().chars().collect())
+        .map(|text| text.as_str().unwrap().chars().collect())
         .collect()
 }
 
@@ -124,8 +126,10 @@ fn gaps_have_a_script_a_count_a_place_and_a_cure() {
         ("b.html", "कक かー".as_bytes()),
     ]);
     let findings = check(&files, &[font("DejaVuSans")], false).report.findings;
-    let summary: Vec<_> =
-        findings.iter().map(|it| (&*it.message, it.count, it.line, it.column)).collect();
+    let summary: Vec<_> = findings
+        .iter()
+        .map(|finding| (&*finding.message, finding.count, finding.line, finding.column))
+        .collect();
     let expected = [
         ("the given fonts lack U+0915 क (Devanagari)", 3, 2, 4),
         ("the given fonts lack 7 characters (Hiragana): あいうえおかー", 8, 2, 12),
@@ -232,6 +236,6 @@ fn a_gap_is_reported_for_the_pages_that_its_rule_is_on_in() {
     let settings = Settings::discover(files.path()).unwrap();
     let findings = fonts::check(&[&files], &options, &settings, &|_, _, _| ()).report.findings;
     let summary: Vec<_> =
-        findings.iter().map(|it| (it.path.ends_with("b.html"), it.count)).collect();
+        findings.iter().map(|finding| (finding.path.ends_with("b.html"), finding.count)).collect();
     assert_eq!(summary, [(true, 1)]);
 }

@@ -21,7 +21,7 @@ fn workplace(pages: usize) -> (TempDir, Vec<PathBuf>) {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("site")).unwrap();
     let pages: Vec<_> =
-        (0..pages).map(|it| folder.path().join(format!("site/{it:03}.html"))).collect();
+        (0..pages).map(|number| folder.path().join(format!("site/{number:03}.html"))).collect();
     pages.iter().for_each(|page| fs::write(page, old()).unwrap());
     (folder, pages)
 }
@@ -190,4 +190,32 @@ fn a_copy_that_is_killed_has_no_cut_page() {
 fn check_reads_a_pipe_that_is_named_as_a_file() {
     let run = bukva(&["check", "/dev/stdin"], OLD.as_bytes());
     assert!(run.status == 1 && run.stdout.contains("wrong-declaration"), "{}", run.stderr);
+}
+
+#[test]
+fn many_findings_are_summed_up_and_the_rest_is_there_on_request() {
+    let (folder, pages) = workplace(200);
+    fs::write(folder.path().join("site/a.sql"), old()).unwrap();
+    let output = |args: &[&str]| run(&mut command_in(folder.path(), args), b"").stdout;
+    for command in ["check", "convert"] {
+        let summary = output(&[command, "site"]);
+        assert!(summary.lines().count() < 20 && summary.contains("200"), "{summary}");
+        assert!(output(&[command, "site", "--verbose"]).contains("site/199.html"));
+    }
+    let json = output(&["convert", "site", "--format=json", "--force=*.sql"]);
+    let notes: Vec<serde_json::Value> = json.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!((notes.len(), &notes[0]["encoding"]), (pages.len() + 1, &"KOI8-R".into()));
+    assert!(notes[0]["confidence"].as_f64() > Some(0.99) && notes[0]["evidence"][0].is_string());
+}
+
+#[test]
+fn a_blocked_conversion_changes_nothing_until_the_settings_insist() {
+    let (folder, pages) = workplace(1);
+    let header = "<?php header('Content-Type: text/html; charset=' . getenv('CS'));";
+    fs::write(folder.path().join("site/a.php"), header).unwrap();
+    let status =
+        || status_in(folder.path(), &["convert", "site", "--in-place", "--from=*.html=koi8-r"]);
+    assert_eq!((status(), converted(&pages)), (1, 0));
+    fs::write(folder.path().join("bukva.toml"), "disable = ['old-charset']").unwrap();
+    assert_eq!((status(), converted(&pages)), (0, 1));
 }

@@ -34,7 +34,7 @@ pub(super) fn check(document: &Document, sink: &mut Sink) {
     }
     let is_declared = matches!(verdict.source, Source::Header | Source::Meta | Source::Xml);
     if verdict.encoding != Encoding::UTF_8
-        && (is_declared && !document.origin.kind.is_plain()
+        && (is_declared && !document.origin.kind.is_plain() && !document.origin.kind.is_foreign()
             || !text.is_ascii()
             || verdict.encoding.is_utf16())
     {
@@ -50,15 +50,15 @@ pub(super) fn check(document: &Document, sink: &mut Sink) {
 /// Where the label is that `source` gave, if that is in the file.
 fn label_span(document: &Document, source: Source) -> Option<Range<usize>> {
     let mut declarations = document.outline.declarations.iter();
-    let found = declarations.find(|it| match it.form {
+    let found = declarations.find(|declaration| match declaration.form {
         Form::Meta | Form::Pragma | Form::Css => {
-            source == Source::Meta && it.encoding(document.text).is_some()
+            source == Source::Meta && declaration.encoding(document.text).is_some()
         }
         Form::Xml => source == Source::Xml,
-        Form::PhpHeader | Form::Printed => source == Source::Header,
-        Form::FailedMeta | Form::FailedCss => false,
+        Form::Header => source == Source::Header,
+        Form::FailedMeta | Form::FailedCss | Form::Printed => false,
     });
-    found.map(|it| it.label.clone())
+    found.map(|declaration| declaration.label.clone())
 }
 
 fn check_told(document: &Document, sink: &mut Sink) {
@@ -83,13 +83,7 @@ fn check_told(document: &Document, sink: &mut Sink) {
             return sink.add(Rule::FalseBom, 0..1, message);
         }
         Source::Bom => "the byte order mark says",
-        Source::Header
-            if document.origin.content_types.is_empty()
-                && label_span(document, source).is_none() =>
-        {
-            ".htaccess says"
-        }
-        Source::Header => "the header says",
+        Source::Header => document.origin.sender,
         Source::Default => "XML that declares nothing is",
         _ => "the file declares",
     };
@@ -204,7 +198,7 @@ fn check_spans(document: &Document, sink: &mut Sink) {
         let bytes = &document.bytes[range];
         let Some(effect) = misreading(bytes, main, encoding) else { continue };
         let is_stray = main == Encoding::UTF_8
-            && bytes.iter().filter(|it| !it.is_ascii()).count() <= LONGEST_STRAY;
+            && bytes.iter().filter(|byte| !byte.is_ascii()).count() <= LONGEST_STRAY;
         let rule = if is_stray { Rule::StrayBytes } else { Rule::MixedEncodings };
         sink.add(rule, place, format_args!("this is {encoding} in a file of {main}; {effect}"));
     }

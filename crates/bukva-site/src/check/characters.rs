@@ -14,8 +14,8 @@ pub(super) fn check(document: &Document, sink: &mut Sink) {
         let Some(character) = text[at..].chars().next() else { continue };
         let Some((rule, what)) = classify(character, document) else { continue };
         let scripts = &document.outline.scripts;
-        let script = scripts.get(scripts.partition_point(|it| it.end <= at));
-        if rule == Rule::ControlCharacter || !script.is_some_and(|it| it.contains(&at)) {
+        let script = scripts.get(scripts.partition_point(|script| script.end <= at));
+        if rule == Rule::ControlCharacter || !script.is_some_and(|script| script.contains(&at)) {
             let message = format_args!("U+{:04X} {what}", u32::from(character));
             sink.add(rule, at..at + character.len_utf8(), message);
         }
@@ -27,7 +27,8 @@ fn suspects(bytes: &[u8]) -> impl Iterator<Item = usize> {
     const BLOCK: usize = 64;
     // With no early exit, here or in `may_start_odd`, the compiler tests a block in vector registers.
     let has_any = |block: &[u8]| block.iter().fold(false, |any, &byte| any | may_start_odd(byte));
-    let blocks = (0..).step_by(BLOCK).zip(bytes.chunks(BLOCK)).filter(move |it| has_any(it.1));
+    let blocks =
+        (0..).step_by(BLOCK).zip(bytes.chunks(BLOCK)).filter(move |block| has_any(block.1));
     let offsets = blocks.flat_map(|(start, block)| start..start + block.len());
     offsets.filter(|&at| may_start_odd(bytes[at]))
 }

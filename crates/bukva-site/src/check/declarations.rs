@@ -7,19 +7,23 @@ use bukva::{Encoding, Source};
 
 use super::document::{Document, Sink};
 use super::labels;
-use crate::Rule;
+use crate::code::placeholder_at;
 use crate::edit::Edit;
 use crate::kind::Kind;
 use crate::outline::{Declaration, Form, Outline, Role};
 use crate::search::contains_ignoring_case;
+use crate::{Rule, link};
 
 /// A declaration must end within this many bytes.
 const WINDOW: usize = 1024;
 
 pub(super) fn check(document: &Document, sink: &mut Sink) {
     let Document { outline, text, .. } = document;
-    let written: Vec<_> =
-        outline.declarations.iter().filter(|it| !outline.is_computed(it)).collect();
+    let written: Vec<_> = outline
+        .declarations
+        .iter()
+        .filter(|declaration| !outline.is_computed(declaration, text))
+        .collect();
     for declaration in &written {
         let label = unescape(&text[declaration.label.clone()], Context::Attribute);
         labels::check(&label, "the label", Some(declaration.label.clone()), document, sink);
@@ -75,9 +79,12 @@ fn check_form(declaration: &Declaration, document: &Document, sink: &mut Sink) {
 }
 
 fn check_metas(written: &[&Declaration], document: &Document, sink: &mut Sink) {
-    let mut metas = written.iter().filter(|it| it.is_meta() && document.origin.kind != Kind::Xml);
+    let mut metas = written
+        .iter()
+        .filter(|declaration| declaration.is_meta() && document.origin.kind != Kind::Xml);
     let Some(first) = metas.next() else { return };
-    let is_heeded = |source| document.claims.iter().any(|it| it.source == source && it.valid);
+    let is_heeded =
+        |source| document.claims.iter().any(|claim| claim.source == source && claim.valid);
     let declared = first.encoding(document.text);
     for later in metas {
         let is_redundant = is_heeded(Source::Meta)
@@ -119,21 +126,24 @@ fn check_agreement(written: &[&Declaration], document: &Document, sink: &mut Sin
     let outside = document
         .claims
         .iter()
-        .filter(|it| it.valid && matches!(it.source, Source::Bom | Source::Header));
-    let outside = outside.filter_map(|it| {
+        .filter(|claim| claim.valid && matches!(claim.source, Source::Bom | Source::Header));
+    let outside = outside.filter_map(|claim| {
         Some((
-            it.encoding?,
-            if it.source == Source::Bom { "byte order mark" } else { "header" },
+            claim.encoding?,
+            if claim.source == Source::Bom { "byte order mark" } else { "header" },
             0..0,
         ))
     });
-    let inside = written.iter().filter(|it| !matches!(it.form, Form::FailedMeta | Form::FailedCss));
-    let inside = inside
-        .filter_map(|it| Some((it.encoding(document.text)?, "declaration", it.label.clone())));
+    let inside = written
+        .iter()
+        .filter(|declaration| !matches!(declaration.form, Form::FailedMeta | Form::FailedCss));
+    let inside = inside.filter_map(|declaration| {
+        Some((declaration.encoding(document.text)?, "declaration", declaration.label.clone()))
+    });
     let mut all = outside.chain(inside);
     let Some((first, teller, _)) = all.next() else { return };
     for (encoding, other, span) in
-        all.filter(|it| it.0 != first && !(it.0.is_utf16() && first.is_utf16()))
+        all.filter(|later| later.0 != first && !(later.0.is_utf16() && first.is_utf16()))
     {
         sink.add(
             Rule::ConflictingDeclarations,
@@ -179,14 +189,19 @@ fn check_visibility(document: &Document, sink: &mut Sink) {
 fn check_attributes(document: &Document, sink: &mut Sink) {
     let Document { outline, text, .. } = document;
     let is_utf8 = |span: &Range<usize>| {
-        text[span.clone()].eq_ignore_ascii_case("utf-8") || outline.code.touches(span)
+        text[span.clone()].eq_ignore_ascii_case("utf-8")
+            || outline.code.touches(span)
+            || placeholder_at(text, span.start).is_some()
     };
+    let is_elsewhere = |url: &Range<usize>| link::is_absolute(text[url.clone()].trim_ascii());
     for link in &outline.links {
         let Some(label) = link.charset.clone() else { continue };
         let is_tolerated = link.role == Role::Asset
             && !link.is_style_sheet
             && !link.url.is_empty()
-            && is_utf8(&label);
+            && is_utf8(&label)
+            || link.role == Role::Asset && is_elsewhere(&link.url)
+            || outline.code.touches(&label);
         if !is_tolerated {
             sink.add(Rule::CharsetAttribute, label, "`charset` is obsolete on this element");
         }
@@ -194,15 +209,16 @@ fn check_attributes(document: &Document, sink: &mut Sink) {
     for label in outline
         .forms
         .iter()
+        .filter(|form| !form.action.as_ref().is_some_and(is_elsewhere))
         .filter_map(|form| form.accept_charset.clone())
-        .filter(|it| !is_utf8(it))
+        .filter(|label| !is_utf8(label))
     {
         sink.add(Rule::FormEncoding, label, "this form does not submit in UTF-8");
     }
     for span in outline
         .inline_documents
         .iter()
-        .filter(|it| contains_ignoring_case(&text[(*it).clone()], "charset"))
+        .filter(|span| contains_ignoring_case(&text[(*span).clone()], "charset"))
     {
         let inner = unescape(&text[span.clone()], Context::Attribute);
         if Outline::read(&inner, Kind::Html).declarations.iter().any(Declaration::is_meta) {

@@ -37,8 +37,9 @@ impl<'a> Direction<'a> {
     pub fn new(text: &'a str) -> Self {
         // These bytes lead the UTF-8 of Hebrew's and Arabic's letters.
         let has_letters = memchr::memchr3(0xd7, 0xd8, 0xd9, text.as_bytes()).is_some();
-        let is_letter =
-            |it: Reference| it.value().is_some_and(|it| it.starts_with(is_right_to_left));
+        let is_letter = |reference: Reference| {
+            reference.value().is_some_and(|text| text.starts_with(is_right_to_left))
+        };
         Self {
             text,
             may_be_right_to_left: has_letters || references(text, Context::Text).any(is_letter),
@@ -55,7 +56,7 @@ impl<'a> Direction<'a> {
     pub fn pass_tag(&mut self, tag: &Tag, sink: &mut Sink) {
         if self.may_be_right_to_left && !self.has_dir {
             self.has_dir =
-                tag.attribute("dir").is_some_and(|it| !it.value.eq_ignore_ascii_case(b"ltr"));
+                tag.attribute("dir").is_some_and(|dir| !dir.value.eq_ignore_ascii_case(b"ltr"));
         }
         if !self.open.is_empty() && !tag.is_any(&INLINE) {
             self.end_paragraph(sink);
@@ -71,9 +72,12 @@ impl<'a> Direction<'a> {
             return;
         }
         let text = unescape(written, Context::Text);
-        let right_to_left = text.chars().filter(|&it| is_right_to_left(it)).count();
+        let right_to_left = text.chars().filter(|&character| is_right_to_left(character)).count();
         self.letters += right_to_left
-            + text.chars().filter(|&it| !is_right_to_left(it) && it.is_alphabetic()).count();
+            + text
+                .chars()
+                .filter(|&character| !is_right_to_left(character) && character.is_alphabetic())
+                .count();
         if right_to_left > 0 {
             self.right_to_left += right_to_left;
             let place = span.end - written.trim_ascii_start().len()..span.end;
@@ -89,14 +93,13 @@ impl<'a> Direction<'a> {
         let literal = memchr::memchr_iter(0xe2, written.as_bytes())
             .filter_map(|at| Some((written[at..].chars().next()?, at..at + 3)));
         let escaped = references(written, Context::Text)
-            .filter_map(|it| Some((it.value()?.chars().next()?, it.span)));
-        let is_control =
-            |it: &(char, _)| matches!(it.0, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+            .filter_map(|reference| Some((reference.value()?.chars().next()?, reference.span)));
+        let is_control = |found: &(char, _)| matches!(found.0, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         let mut controls: Vec<_> = literal.chain(escaped).filter(is_control).collect();
         controls.sort_by_key(|(_, span)| span.start);
         for (control, span) in controls {
             let span = within.start + span.start..within.start + span.end;
-            let is_isolate = |it: char| it >= '\u{2066}';
+            let is_isolate = |character: char| character >= '\u{2066}';
             match control {
                 '\u{202c}' | '\u{2069}' => {
                     let closed = self.open.pop_if(|open| is_isolate(open.0) == is_isolate(control));
@@ -124,12 +127,12 @@ impl<'a> Direction<'a> {
         self.end_paragraph(sink);
         let Some(first) = self.first_right_to_left else { return };
         let is_declared_visual = || {
-            document.told().is_some_and(|it| it.encoding == Some(Encoding::ISO_8859_8))
+            document.told().is_some_and(|claim| claim.encoding == Some(Encoding::ISO_8859_8))
                 && unless_logical_hebrew(self.text).is_some()
         };
         // A style sheet that we cannot read may set the direction; `site` reads those that it can.
         let has_unread_sheets = !document.origin.content_types.is_empty()
-            && document.outline.links.iter().any(|it| it.is_style_sheet);
+            && document.outline.links.iter().any(|link| link.is_style_sheet);
         if self.hebrew.is_visual() || is_declared_visual() {
             sink.add(
                 Rule::VisualOrder,
@@ -154,8 +157,8 @@ pub(super) fn is_set_in_css(css: &str) -> bool {
     [("direction", "rtl"), ("unicode-bidi", "plaintext")].into_iter().any(|(property, value)| {
         find_ignoring_case(css.as_bytes(), property).any(|at| {
             let rest = css[at + property.len()..].trim_ascii_start().strip_prefix(':');
-            rest.and_then(|it| it.trim_ascii_start().get(..value.len()))
-                .is_some_and(|it| it.eq_ignore_ascii_case(value))
+            rest.and_then(|rest| rest.trim_ascii_start().get(..value.len()))
+                .is_some_and(|start| start.eq_ignore_ascii_case(value))
         })
     })
 }

@@ -22,6 +22,8 @@ pub(super) struct Origin<'a> {
     pub sniffer: Sniffer,
     /// The headers that a real server sent.
     pub content_types: &'a [Vec<u8>],
+    /// Who names the charset that the sniffer has, as the start of a sentence.
+    pub sender: &'static str,
     pub wants: &'a dyn Fn(Rule) -> bool,
 }
 
@@ -118,20 +120,21 @@ pub(super) fn inspect(
 ) -> Option<Checked> {
     let kind = origin.kind;
     let is_undeclared =
-        || origin.sniffer.claims(bytes).iter().all(|it| it.source == bukva::Source::Bom);
-    let rival =
-        rival_of_bom(bytes, kind).filter(|_| is_undeclared()).map(|it| kind.sniffer(Some(it)));
+        || origin.sniffer.claims(bytes).iter().all(|claim| claim.source == bukva::Source::Bom);
+    let rival = rival_of_bom(bytes, kind)
+        .filter(|_| is_undeclared())
+        .map(|rival| kind.sniffer(Some(rival)));
     let mut decoded = match survey(rival.as_ref().unwrap_or(&origin.sniffer), bytes) {
         Ok(decoded) if decoded.verdict.is_binary() => return None,
         Ok(surveyed) => surveyed,
         Err(error) => return Some(prohibited(&origin, &error)),
     };
     let mut outline = Outline::read(&decoded.text, kind);
-    // With no real header, one that the file's own PHP sends stands for it.
+    // With no real header, one that the file's own code sends stands for it.
     if let Some(sent) =
-        outline.declared_by_code(&decoded.text).filter(|_| origin.content_types.is_empty())
+        outline.sent_by_code().filter(|_| origin.content_types.is_empty() && kind.is_html())
     {
-        origin.sniffer = kind.sniffer(Some(sent));
+        (origin.sniffer, origin.sender) = (kind.sniffer(Some(sent)), "the header says");
         decoded = survey(&origin.sniffer, bytes).ok()?;
         outline = Outline::read(&decoded.text, kind);
     }
@@ -148,26 +151,32 @@ pub(super) fn inspect(
         claims: &claims,
     };
     let mut sink = Sink { wants: origin.wants, findings: Findings::default(), fixes: Vec::new() };
-    for rules in [bytes::check, header::check, declarations::check, characters::check, prose::check]
-    {
-        rules(&document, &mut sink);
+    bytes::check(&document, &mut sink);
+    if kind.is_static() || kind.is_html() {
+        for rules in [header::check, declarations::check, characters::check, prose::check] {
+            rules(&document, &mut sink);
+        }
     }
 
     let has_live_text = match kind {
         Kind::Css => css::has_live_text(text, Comments::Block),
         Kind::Script => css::has_live_text(text, Comments::BlockAndLine),
-        _ => {
-            !masked.is_ascii()
-                || outline.code.strings.iter().any(|it| !text[it.span.clone()].is_ascii())
-        }
+        _ => outline.code.has_live_text(text),
     };
     let mut findings = sink.findings.finish(origin.name, text);
     if !has_live_text && !text.is_ascii() {
         // Nobody sees a comment garbled.
-        let of_bytes = findings
-            .iter_mut()
-            .filter(|it| !matches!(it.rule, Rule::InvalidReference | Rule::ProhibitedEncoding));
-        of_bytes.for_each(|it| it.severity = it.severity.min(Severity::Warning));
+        let of_bytes = findings.iter_mut().filter(|finding| {
+            !matches!(finding.rule, Rule::InvalidReference | Rule::ProhibitedEncoding)
+        });
+        of_bytes.for_each(|finding| finding.severity = finding.severity.min(Severity::Warning));
+    }
+    if kind.is_foreign() {
+        let of_convert =
+            findings.iter_mut().filter(|finding| finding.help.starts_with("run `bukva convert`"));
+        of_convert.for_each(|finding| {
+            finding.help = "run `bukva convert --force=GLOB`, or exclude the file".into()
+        });
     }
     if outline.may_hold_secrets(kind) {
         findings.iter_mut().for_each(Finding::quote_only_the_place);

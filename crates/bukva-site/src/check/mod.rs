@@ -9,6 +9,7 @@ mod direction;
 mod document;
 mod fix;
 mod header;
+mod headers;
 mod labels;
 mod mojibake;
 mod prose;
@@ -166,10 +167,11 @@ impl Checker {
         };
         let sniffer = kind.sniffer(None).content_types(content_types);
         let wants = |rule: Rule| self.settings.reports(rule, Path::new(""), Path::new(""));
-        let origin = Origin { name, kind, sniffer, content_types, wants: &wants };
+        let origin =
+            Origin { name, kind, sniffer, content_types, sender: "the header says", wants: &wants };
         let checked = inspect(body, origin, |_, _| Vec::new());
         Report {
-            findings: checked.map_or(Vec::new(), |it| it.findings),
+            findings: checked.map_or(Vec::new(), |checked| checked.findings),
             files: 1,
             ..Report::default()
         }

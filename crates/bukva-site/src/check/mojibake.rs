@@ -22,7 +22,9 @@ pub(super) fn check(document: &Document, quoted: &[Range<usize>], sink: &mut Sin
     };
     for step in repair.steps.iter().filter(|step| is_beyond_doubt(step, text)) {
         let is_quoted = |at: usize| {
-            quoted.get(quoted.partition_point(|it| it.end <= at)).is_some_and(|it| it.start <= at)
+            quoted
+                .get(quoted.partition_point(|span| span.end <= at))
+                .is_some_and(|span| span.start <= at)
         };
         if !step.span.clone().all(|at| text.as_bytes()[at].is_ascii() || is_quoted(at)) {
             let seen = start_of(&text[step.span.clone()], LONGEST_QUOTE);
@@ -40,9 +42,9 @@ pub(super) fn check(document: &Document, quoted: &[Range<usize>], sink: &mut Sin
 /// few of those are not enough to fail a build on.
 fn is_beyond_doubt(step: &Step, text: &str) -> bool {
     let least = match step.chain.first() {
-        Some(it) if it.read_as.is_single_byte() && it.written_in == Encoding::UTF_8 => 1,
-        Some(it) if it.read_as.is_single_byte() || it.written_in == Encoding::UTF_8 => 3,
+        Some(link) if link.read_as.is_single_byte() && link.written_in == Encoding::UTF_8 => 1,
+        Some(link) if link.read_as.is_single_byte() || link.written_in == Encoding::UTF_8 => 3,
         _ => 6,
     };
-    text[step.span.clone()].chars().filter(|it| !it.is_ascii()).count() >= least
+    text[step.span.clone()].chars().filter(|character| !character.is_ascii()).count() >= least
 }

@@ -7,6 +7,7 @@ use bukva::Encoding;
 use super::Surroundings;
 use super::bytes::{misreading, refutes};
 use super::document::{Checked, Edge, Origin, inspect};
+use super::headers::{Headers, Sent};
 use crate::file::File;
 use crate::htaccess::Server;
 use crate::kind::Kind;
@@ -29,20 +30,32 @@ type Outcome = Result<Option<Checked>, Error>;
 impl Site<'_> {
     /// One outcome for each file of the tree.
     pub fn check(&self, progress: Progress) -> Vec<Outcome> {
-        let mut outcomes =
-            parallel::map("checking", progress, &self.tree.files, |_, file| self.check_file(file));
-        let checked: Vec<_> = outcomes.iter().map(|it| it.as_ref().ok()?.as_ref()).collect();
+        let headers = Headers::follow(&self.tree, &self.server, progress);
+        let mut outcomes = parallel::map("checking", progress, &self.tree.files, |index, file| {
+            self.check_file(file, headers.sent[index])
+        });
+        let checked: Vec<_> =
+            outcomes.iter().map(|outcome| outcome.as_ref().ok()?.as_ref()).collect();
         let (excused, offers) = (excuses(&checked), offers(&checked));
         let edges = present(&checked).flat_map(|(_, page)| &page.links);
         let hashed: Vec<_> =
-            edges.filter(|it| it.has_integrity).filter_map(|it| it.target).collect();
+            edges.filter(|edge| edge.has_integrity).filter_map(|edge| edge.target).collect();
         let loading_legacy = pages_that_load_legacy_text(&checked);
         let inherited =
             parallel::map("comparing", progress, &offers, |_, &((heir, offered), page)| {
                 self.check_inheritance(&self.tree.files[heir], offered, &self.tree.files[page])
-                    .map(|it| (heir, it))
+                    .map(|finding| (heir, finding))
             });
-        for (index, finding) in inherited.into_iter().flatten() {
+        let is_wanted = |(index, finding): &(usize, Finding)| {
+            self.settings.reports(
+                finding.rule,
+                &self.tree.real_root,
+                &self.tree.files[*index].relative,
+            )
+        };
+        for (index, finding) in
+            inherited.into_iter().flatten().chain(headers.findings).filter(is_wanted)
+        {
             if let Ok(Some(checked)) = &mut outcomes[index] {
                 checked.findings.push(finding);
             }
@@ -85,25 +98,26 @@ impl Site<'_> {
         }
     }
 
-    fn check_file(&self, file: &File) -> Outcome {
+    fn check_file(&self, file: &File, sent: Sent) -> Outcome {
         let root = &self.tree.real_root;
         if self.settings.excludes(root, &file.relative) {
             return Ok(None);
         }
         let is_checked = |kind: Kind| match file.kind {
             // Whatever else has no telling name may be any program's data.
-            Kind::Unknown => self.tree.is_one_file || kind.is_markup() && kind != Kind::Program,
-            _ => kind.is_markup() || kind.is_plain() || kind == Kind::Css,
+            _ if self.tree.is_one_file => kind != Kind::Htaccess,
+            Kind::Unknown => kind.is_markup(),
+            // A log holds whatever visitors sent.
+            _ => kind != Kind::Htaccess && file.relative.extension().is_none_or(|end| end != "log"),
         };
         let Some((kind, bytes)) = file.read_text(is_checked)? else { return Ok(None) };
-        let takes_default = kind != Kind::Text || Kind::is_shown_as_text(&file.relative);
-        let directive = self.server.directive_for(&file.relative, kind);
-        let served =
-            directive.filter(|it| takes_default || !it.is_default()).and_then(|it| it.told);
+        let kind = self.server.kind_of(&file.relative, kind);
+        let told = self.told(file, kind, sent);
         let origin = Origin {
             name: &file.shown(),
             kind,
-            sniffer: kind.sniffer(served),
+            sniffer: kind.sniffer(told.map(|(encoding, _)| encoding)),
+            sender: told.map_or("", |(_, sender)| sender),
             content_types: &[],
             wants: &|rule| self.settings.reports(rule, root, &file.relative),
         };
@@ -121,11 +135,26 @@ impl Site<'_> {
         Ok(inspect(&bytes, origin, follow))
     }
 
+    /// The charset in the file's Content-Type, and who names it.
+    fn told(&self, file: &File, kind: Kind, sent: Sent) -> Option<(Encoding, &'static str)> {
+        match sent {
+            _ if kind.is_foreign() => None,
+            Sent::Known(encoding) if kind.is_html() => {
+                Some((encoding, "the header that code sends says"))
+            }
+            Sent::Unknown if kind.is_server_page() => None,
+            _ if self.server.runs_php(&file.relative) => self.server.told_of_script(&file.relative),
+            _ => {
+                let takes_default = kind != Kind::Text || Kind::is_shown_as_text(&file.relative);
+                let directive = self.server.directive_for(&file.relative, kind)?;
+                (takes_default || !directive.is_default())
+                    .then_some((directive.told?, ".htaccess says"))
+            }
+        }
+    }
+
     /// Whether the bytes of `heir` refute the encoding that `page` has it read in.
     fn check_inheritance(&self, heir: &File, offered: Encoding, page: &File) -> Option<Finding> {
-        self.settings
-            .reports(Rule::InheritedEncoding, &self.tree.real_root, &heir.relative)
-            .then_some(())?;
         let (kind, bytes) = heir.read_text(|_| true).ok()??;
         let document = kind.sniffer(Some(offered)).decode(&bytes).ok()?;
         let actual = document.verdict.encoding;
@@ -136,7 +165,11 @@ impl Site<'_> {
             page.shown()
         );
         let finding = Finding::new(Rule::InheritedEncoding, &heir.shown(), message);
-        Some(finding.at(&document.text, first_non_ascii(&document.text)?))
+        let mut finding = finding.at(&document.text, first_non_ascii(&document.text)?);
+        if !kind.is_static() {
+            finding.quote_only_the_place();
+        }
+        Some(finding)
     }
 }
 
@@ -188,7 +221,8 @@ fn excuses(checked: &[Option<&Checked>]) -> Vec<(usize, Rule)> {
         [Rule::MissingDeclaration, Rule::UndeclaredAscii, Rule::MissingDirection];
     let edges = present(checked).flat_map(|(_, page)| &page.links);
     let includes = edges.filter(|edge| edge.role == Role::Include).filter_map(|edge| edge.target);
-    let styled = styled_for_direction(checked).into_iter().map(|it| (it, Rule::MissingDirection));
+    let styled =
+        styled_for_direction(checked).into_iter().map(|page| (page, Rule::MissingDirection));
     includes.flat_map(|index| FOR_WHOLE_PAGES.map(|rule| (index, rule))).chain(styled).collect()
 }
 
@@ -198,7 +232,10 @@ fn styled_for_direction(checked: &[Option<&Checked>]) -> Vec<usize> {
     let (mut loaders, mut pending) = (vec![Vec::new(); checked.len()], Vec::new());
     for (index, file) in present(checked) {
         for edge in file.links.iter().filter(|edge| edge.is_style_sheet) {
-            match edge.target.filter(|&it| checked[it].is_some_and(|sheet| !sheet.sets_direction)) {
+            match edge
+                .target
+                .filter(|&target| checked[target].is_some_and(|sheet| !sheet.sets_direction))
+            {
                 Some(sheet) => loaders[sheet].push(index),
                 None => pending.push(index),
             }

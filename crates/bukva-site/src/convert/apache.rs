@@ -6,12 +6,15 @@ use std::path::{Path, PathBuf};
 
 use bukva::Encoding;
 
-use super::judge::{Evidence, judge};
-use super::named::legacy_names;
+use super::clues::{Clue, Origin};
+use super::decide::{Evidence, decide};
+use super::holds::Holds;
+use super::reach::Reach;
 use super::site::{Site, Slot};
+use crate::code::labels_after_keywords;
 use crate::edit::{self, Edit};
 use crate::file::shown;
-use crate::finding::Findings;
+use crate::finding::Locator;
 use crate::htaccess::{self, Directive, FILE_NAME};
 use crate::kind::Kind;
 use crate::{Finding, Rule};
@@ -19,8 +22,6 @@ use crate::{Finding, Rule};
 const HEADING: &str = "# Added by bukva convert, so that this file is read in its own encoding.";
 
 const KEPT_BYTES: &str = "its bytes that are not UTF-8 are kept, as rules may match them";
-const LINKED_FOLDER: &str =
-    "this link leads to a folder outside the site, whose pages will be served as UTF-8";
 const LINKED_SETTINGS: &str = "this is a link, so the old charset could not be kept for the files \
                                beside it that are left alone";
 
@@ -31,16 +32,20 @@ struct Served<'a> {
     is_held: bool,
 }
 
-/// The folder, from the site's root, of a directive that the conversion can change.
-pub(super) fn editable_folder<'a>(site: &Site, directive: &'a Directive) -> Option<&'a Path> {
-    let folder = directive.folder.strip_prefix(&site.tree.real_root).ok()?;
-    let path = folder.join(FILE_NAME);
-    site.tree.find(&path).filter(|&index| site.tree.files[index].relative == path).map(|_| folder)
+/// The `.htaccess` files that change and what needs a person, each with its path from the root.
+pub(super) struct Rewritten {
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    pub findings: Vec<(PathBuf, Finding)>,
 }
 
-/// The new content of each `.htaccess` that changes, by its path from the root.
-pub(super) fn rewrite(site: &Site, advice: &mut Vec<Finding>) -> BTreeMap<PathBuf, Vec<u8>> {
-    let served = served_files(site);
+/// `named` is the encoding that the user gives for the folder.
+pub(super) fn rewrite(
+    site: &Site,
+    reach: &Reach,
+    holds: &Holds,
+    named: Option<Encoding>,
+) -> Rewritten {
+    let (served, mut findings) = (served_files(site, holds), Vec::new());
     // A directive that serves held files alone is right as it is.
     let mut serves_free = HashMap::new();
     for file in &served {
@@ -48,36 +53,36 @@ pub(super) fn rewrite(site: &Site, advice: &mut Vec<Finding>) -> BTreeMap<PathBu
     }
     let changes = |directive: &Directive| {
         directive.is_legacy()
-            && editable_folder(site, directive).is_some()
+            && reach.editable_folder(site, directive).is_some()
             && serves_free.get(&std::ptr::from_ref(directive)).copied().unwrap_or(true)
     };
-    let warn = |relative: &Path, message| {
-        Finding::new(Rule::ServerCharset, &shown(&site.tree.root.join(relative)), message)
+    let report = |rule, relative: &Path, message, help: &str| {
+        let finding = Finding::new(rule, &shown(&site.tree.root.join(relative)), message);
+        (relative.to_owned(), Finding { help: help.to_owned(), ..finding })
     };
 
     let mut edits = BTreeMap::<&Path, Vec<Edit>>::new();
     let directives = site.server.files.values().flat_map(|file| &file.directives);
-    for directive in directives.filter(|it| changes(it)) {
-        let folder = editable_folder(site, directive).unwrap_or(Path::new(""));
+    for directive in directives.filter(|directive| changes(directive)) {
+        let folder = reach.editable_folder(site, directive).unwrap_or(Path::new(""));
         edits.entry(folder).or_default().push(Edit::replace(directive.label.clone(), "utf-8"));
     }
     for file in site.tree.files.iter().filter(|file| file.relative.ends_with(FILE_NAME)) {
         let folder = folder_of(&file.relative);
-        advice.extend(unknown_directives(site, folder, &file.shown()));
-        match convert_comments(site, folder) {
+        let unknown = unknown_directives(site, folder, &file.shown());
+        findings.extend(unknown.into_iter().map(|finding| (file.relative.clone(), finding)));
+        match convert_comments(site, folder, named) {
             Some(comments) => edits.entry(folder).or_default().extend(comments),
-            None => advice.push(warn(&file.relative, KEPT_BYTES)),
+            None => findings.push(report(
+                Rule::ServerCharset,
+                &file.relative,
+                KEPT_BYTES,
+                "see whether the rules must now match UTF-8",
+            )),
         }
     }
     for (folder, sections) in sections(site, &served, changes) {
         edits.entry(folder).or_default().push(append(old_bytes(site, folder), &sections));
-    }
-    for link in &site.tree.symlinks {
-        let leads_out = site.tree.follow(link).is_none() && site.tree.root.join(link).is_dir();
-        let directive = site.server.directive_for(&link.join("index.html"), Kind::Html);
-        if leads_out && directive.is_some_and(changes) {
-            advice.push(warn(link, LINKED_FOLDER));
-        }
     }
 
     let mut rewritten = BTreeMap::new();
@@ -86,12 +91,17 @@ pub(super) fn rewrite(site: &Site, advice: &mut Vec<Finding>) -> BTreeMap<PathBu
         edit::arrange(&mut edits);
         let new = edit::apply(old, &edits);
         if site.tree.symlinks.contains(&path) {
-            advice.push(warn(&path, LINKED_SETTINGS));
+            findings.push(report(
+                Rule::OldCharset,
+                &path,
+                LINKED_SETTINGS,
+                "put a copy of the file in place of the link",
+            ));
         } else if new != old {
             rewritten.insert(path, new);
         }
     }
-    rewritten
+    Rewritten { files: rewritten, findings }
 }
 
 /// For each folder, the `<Files>` sections that keep its held files in their old encoding when their
@@ -103,7 +113,7 @@ fn sections<'a>(
 ) -> BTreeMap<&'a Path, String> {
     let held = served.iter().filter(|file| file.is_held && changes(file.directive));
     let pinned: HashSet<_> =
-        held.map(|it| (folder_of(it.relative), it.relative.file_name())).collect();
+        held.map(|file| (folder_of(file.relative), file.relative.file_name())).collect();
     let mut sections = BTreeMap::<_, String>::new();
     for file in served {
         let (folder, name) = (folder_of(file.relative), file.relative.file_name());
@@ -115,33 +125,28 @@ fn sections<'a>(
     sections
 }
 
-fn served_files(site: &Site) -> Vec<Served<'_>> {
-    let describe = |index: Option<usize>, relative: &Path| match index.map(|it| &site.slots[it]) {
-        Some(Slot::Text(entry)) => Some((
-            entry.kind,
-            entry.is_held()
-                && (entry.kind == Kind::Program || !entry.source.is_ascii || entry.kind.is_html()),
-        )),
-        Some(Slot::Other) => None,
-        Some(Slot::Opaque) | None => {
-            Some((Kind::of_name(relative), true)).filter(|it| it.0 != Kind::Binary)
-        }
+fn served_files<'a>(site: &'a Site, holds: &Holds) -> Vec<Served<'a>> {
+    let served = |index: Option<usize>, relative: &'a PathBuf| {
+        let (kind, is_held) = match index.map(|index| (index, &site.slots[index])) {
+            Some((index, Slot::Text(source))) => {
+                let may_send_text = !source.content.is_ascii
+                    || source.kind.is_html()
+                    || source.kind == Kind::Program;
+                (source.kind, holds.has(index) && may_send_text)
+            }
+            Some((_, Slot::Other)) => return None,
+            Some((_, Slot::Opaque)) | None => {
+                (Kind::of_name(Kind::packed_original(relative).as_ref().unwrap_or(relative)), true)
+            }
+        };
+        let is_text = kind != Kind::Binary && !relative.ends_with(FILE_NAME);
+        let directive = site.server.directive_for(relative, kind).filter(|_| is_text)?;
+        Some(Served { relative, directive, is_held })
     };
-    let files =
-        site.tree.files.iter().enumerate().map(|(index, file)| (Some(index), &file.relative));
+    let files = site.tree.files.iter().enumerate();
+    let files = files.filter_map(|(index, file)| served(Some(index), &file.relative));
     let links = site.tree.symlinks.iter().filter(|link| site.tree.root.join(link).is_file());
-    let links = links.map(|link| (site.tree.find(link), link));
-    let served = files.chain(links).filter(|it| !it.1.ends_with(FILE_NAME)).filter_map(
-        |(index, relative)| {
-            let (kind, is_held) = describe(index, relative)?;
-            Some(Served {
-                relative,
-                directive: site.server.directive_for(relative, kind)?,
-                is_held,
-            })
-        },
-    );
-    served.collect()
+    files.chain(links.filter_map(|link| served(site.tree.find(link), link))).collect()
 }
 
 fn folder_of(relative: &Path) -> &Path {
@@ -157,27 +162,31 @@ fn unknown_directives(site: &Site, folder: &Path, path: &str) -> Vec<Finding> {
     let Some(file) = site.server.files.get(&site.tree.real_root.join(folder)) else {
         return Vec::new();
     };
-    let (text, mut findings) = (htaccess::ascii_view(&file.bytes), Findings::default());
+    let text = htaccess::ascii_view(&file.bytes);
+    let (mut locator, mut findings) = (Locator::new(&text), Vec::new());
     let is_known = |line: &Range<usize>| {
-        file.directives.binary_search_by_key(&line.start, |it| it.line.start).is_ok()
+        file.directives.binary_search_by_key(&line.start, |directive| directive.line.start).is_ok()
     };
     for line in htaccess::lines(&file.bytes)
         .filter(|line| !text[line.clone()].starts_with('#') && !is_known(line))
     {
-        if let Some(name) = legacy_names(&text, line).next() {
-            findings.add(
-                Rule::ServerCharset,
-                name.clone(),
-                format_args!("`{}` is named here, and is not changed", &text[name]),
+        for (_, label) in labels_after_keywords(&text, line) {
+            let message = format!(
+                "`{}` is named in a directive that bukva does not know",
+                &text[label.span.clone()]
             );
+            let mut finding =
+                locator.place(Finding::new(Rule::OldCharset, path, message), label.span);
+            finding.quote_only_the_place();
+            findings.push(finding);
         }
     }
-    findings.finish(path, &text)
+    findings
 }
 
 /// The edits that make the file UTF-8, unless a rule has legacy bytes too or their encoding is in
 /// doubt.
-fn convert_comments(site: &Site, folder: &Path) -> Option<Vec<Edit>> {
+fn convert_comments(site: &Site, folder: &Path, named: Option<Encoding>) -> Option<Vec<Edit>> {
     let bytes = old_bytes(site, folder);
     let legacy: Vec<_> = htaccess::lines(bytes)
         .filter(|line| str::from_utf8(&bytes[line.clone()]).is_err())
@@ -187,12 +196,13 @@ fn convert_comments(site: &Site, folder: &Path) -> Option<Vec<Edit>> {
     }
     // It was most likely saved in the encoding that it, or a file above it, serves pages in.
     let own = &site.server.files.get(&site.tree.real_root.join(folder))?.directives;
-    let served = site.server.encoding_for(&folder.join("index.html"), Kind::Html);
-    let served = served.or_else(|| own.iter().find_map(|it| it.encoding));
-    let evidence = Evidence { named: site.named, served, ..Evidence::default() };
-    let judgement = judge(bytes, Kind::Text, evidence)?;
-    let encoding = judgement.reading.encoding;
-    let is_safe = judgement.doubt.is_none()
+    let served = site.server.meant_for(&folder.join("index.html"), Kind::Html);
+    let served = served.or_else(|| own.iter().find_map(|directive| directive.encoding));
+    let clues = [(Origin::Server, served), (Origin::User, named)].into_iter();
+    let clues = clues.filter_map(|(origin, encoding)| Some(Clue::new(origin, encoding?))).collect();
+    let decision = decide(bytes, Kind::Text, &Evidence { clues, ..Evidence::default() })?.decision;
+    let encoding = decision.encoding;
+    let is_safe = decision.doubt.is_none()
         && encoding != Encoding::UTF_8
         && legacy.iter().all(|line| bytes[line.start] == b'#');
     is_safe.then(|| {
@@ -223,7 +233,8 @@ fn section(site: &Site, file: &Served, label: Option<&str>) -> String {
 
 /// The file's name, with a wildcard for each byte that Apache would not take literally.
 fn pattern(relative: &Path) -> String {
-    let is_special = |it: char| it.is_ascii_control() || "\"\\*[]<>$".contains(it);
+    let is_special =
+        |character: char| character.is_ascii_control() || "\"\\*[]<>$".contains(character);
     let chunks = relative.file_name().unwrap_or_default().as_encoded_bytes().utf8_chunks();
     chunks
         .map(|chunk| chunk.valid().replace(is_special, "?") + &"?".repeat(chunk.invalid().len()))

@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::plan::{Change, Content, Plan};
+use super::plan::{Body, Change, Plan};
 use crate::error::At;
 use crate::replace::{newer_than, temporary_for};
 use crate::tree::Tree;
@@ -69,17 +69,13 @@ impl Plan {
 
 fn write_change(change: &Change, out: &Path) -> Result<(), Error> {
     let path = out.join(&change.relative);
-    match &change.content {
-        Content::Converted { source, recipe } => source.with_text(&change.path, |text| {
-            create_like(&change.path, &path, newer_than, |file| {
-                let mut file = BufWriter::with_capacity(BUFFER, file);
-                recipe.write(text, &mut file).and_then(|()| file.flush())
-            })
-        })?,
-        Content::Settings { old: Some(_), new } => {
-            create_like(&change.path, &path, newer_than, |file| file.write_all(new))
-        }
-        Content::Settings { old: None, new } => create_whole(&path, |file| file.write_all(new)),
+    let fill = |file: &mut File| {
+        let mut file = BufWriter::with_capacity(BUFFER, file);
+        change.write(&mut file).map_err(io::Error::other)?.and_then(|()| file.flush())
+    };
+    match change.body {
+        Body::Settings { old: None, .. } => create_whole(&path, fill),
+        _ => create_like(&change.path, &path, newer_than, fill),
     }
 }
 

@@ -1,23 +1,29 @@
 //! Moves a site to UTF-8.
 //!
-//! `site` judges each file's encoding, `ties` finds which files must stay as they are, `draft` and
-//! `apache` work out the new bytes, and only then does `copy` or `backup` write anything.
+//! Each stage takes the values of those before it, and gives a new one:
+//!
+//! 1. `site` reads every file into a `Source`, and `decide` finds its encoding from `clues`.
+//! 2. `relabel` follows the charset through code and settings, to the labels that must change.
+//! 3. `holds` finds the files that must stay as they are, and `ties` how each stands to the rest.
+//! 4. `draft` and `apache` work out the new bytes, which make the `Plan`.
+//!
+//! Only then does `copy` or [`Backup::apply`](crate::Backup::apply) write anything.
 
 mod apache;
+mod clues;
+mod content;
 mod copy;
-mod dependants;
+mod decide;
 mod draft;
-mod entry;
-mod hazards;
-mod judge;
-mod named;
-mod neighbours;
+mod holds;
 mod obstacles;
 mod plan;
-mod query;
+mod reach;
 mod recipe;
+mod relabel;
 mod site;
 mod source;
+mod summary;
 mod ties;
 mod vocabulary;
 
@@ -25,17 +31,15 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use bukva::Encoding;
-use draft::{Draft, Target};
-use entry::{Entry, Hold};
-use judge::Evidence;
-use plan::Content;
+use draft::{Context, Draft};
+use holds::{Hold, Holds};
+use plan::Body;
 pub use plan::{Change, Plan};
+use reach::Reach;
+use relabel::Relabelling;
 use site::{Site, Slot};
-use ties::Ties;
 
 use crate::file::{self, shown};
-use crate::kind::Kind;
-use crate::outline::Link;
 use crate::tree::Tree;
 use crate::{Error, Finding, Progress, Report, Rule, Settings, parallel};
 
@@ -54,8 +58,24 @@ pub struct Converter {
     /// The encoding of the files whose own bytes and declarations do not settle it. For one file,
     /// its encoding whatever it declares, unless it is UTF-8.
     pub from: Option<Encoding>,
-    /// Files that these exclude are left as they are, and stay readable.
+    /// Which encoding forms and queries are sent in afterwards.
+    pub forms: Forms,
+    /// Which files are left as they are, converted whatever their kind, or read in a given encoding,
+    /// and which rules are reported.
     pub settings: Settings,
+}
+
+/// Which encoding forms and queries are sent in after a conversion.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Forms {
+    /// UTF-8 if their handler is converted, and the old one if it is elsewhere or left alone.
+    #[default]
+    FollowHandlers,
+    /// UTF-8, even where `accept-charset` has named another.
+    Utf8,
+    /// The old encoding.
+    Keep,
 }
 
 /// Where the converted files will be served from.
@@ -78,34 +98,8 @@ impl Converter {
         let mut report = Report::default();
         // Excluded files are listed too, as a copy has them and pages may load them.
         let tree = Tree::walk(path, &Settings::default(), &mut report.failures)?;
-        let mut site = Site::read(tree, self.from, progress, &mut report.failures);
-        self.hold_out_of_reach(&mut site, destination);
-        let drafts = draft_all(&mut site, progress, &mut report.failures);
-
-        let mut later_findings = Vec::new();
-        let settings = apache::rewrite(&site, &mut later_findings);
-        later_findings.extend(odd_names(&site.tree));
-
-        let (Site { tree, slots, .. }, mut changes) = (site, Vec::new());
-        for ((file, slot), draft) in tree.files.iter().zip(slots).zip(drafts) {
-            let Slot::Text(entry) = slot else { continue };
-            report.files += 1;
-            report.findings.extend(entry.findings());
-            let Some(Draft { recipe, advice }) = draft else { continue };
-            report.findings.extend(advice);
-            changes.extend(recipe.map(|recipe| Change {
-                path: file.path.clone(),
-                relative: file.relative.clone(),
-                content: Content::Converted { source: entry.source, recipe },
-            }));
-        }
-        for (relative, new) in settings {
-            let path = tree.root.join(&relative);
-            let old = path.exists().then(|| file::read(&path)).transpose()?;
-            changes.push(Change { path, relative, content: Content::Settings { old, new } });
-        }
-        report.findings.extend(later_findings);
-        Ok(Plan { report, tree, changes })
+        let site = Site::read(tree, self, progress, &mut report.failures);
+        self.plan_site(site, destination, progress, report)
     }
 
     /// Converts one document that has no site around it. If it is left alone, its bytes are written
@@ -116,106 +110,111 @@ impl Converter {
         bytes: &[u8],
         out: &mut dyn Write,
     ) -> io::Result<Report> {
-        let evidence = Evidence { named: self.from, is_named_alone: true, ..Evidence::default() };
-        let kind = Kind::of_unnamed(bytes);
-        let Some((mut entry, text)) = Entry::examine(name, bytes, kind, evidence) else {
-            return out.write_all(bytes).map(|()| Report::default());
-        };
-        let (mut recipe, mut findings) = (None, Vec::new());
-        if !entry.is_held() {
-            match draft::draft(name, &text, &entry, Ties::default(), |_| Target::Outside) {
-                Ok(draft) => (recipe, findings) = (draft.recipe, draft.advice),
-                Err(reason) => entry.hold = Hold::because(name, reason),
-            }
-        }
-        match recipe {
-            Some(recipe) => recipe.write(&text, out)?,
+        let site = Site::of_document(name, bytes, self);
+        let plan = self.plan_site(site, Destination::Copy, &|_, _, _| (), Report::default());
+        let plan = plan.map_err(io::Error::other)?;
+        match plan.changes.first() {
+            Some(change) => change.write(out).map_err(io::Error::other)??,
             None => out.write_all(bytes)?,
         }
-        findings.extend(entry.findings());
-        Ok(Report { findings, files: 1, ..Report::default() })
+        Ok(plan.report)
     }
 
-    /// Holds the files that the user excludes, and those whose header we cannot change.
-    fn hold_out_of_reach(&self, site: &mut Site, destination: Destination) {
-        for index in 0..site.slots.len() {
-            let (file, Some(entry)) = (&site.tree.files[index], site.entry(index)) else {
-                continue;
-            };
-            let fixed_header = site.server.directive_for(&file.relative, entry.kind).filter(|it| {
-                let is_left_behind = destination == Destination::Copy
-                    && (site.tree.is_one_file || !it.folder.starts_with(&site.tree.real_root));
-                it.told.is_some_and(|it| it != Encoding::UTF_8)
-                    && apache::editable_folder(site, it).is_none()
-                    && !is_left_behind
-            });
-            let hold = match fixed_header {
-                _ if self.settings.excludes(&site.tree.real_root, &file.relative) => Hold::Quiet,
-                Some(directive) if !entry.is_held() && entry.old != Some(Encoding::UTF_8) => {
-                    let folder = shown(&directive.folder);
-                    let reason = format!(
-                        "the .htaccess in {folder} names its old encoding, and is not being converted"
-                    );
-                    Hold::because(&file.shown(), &reason)
-                }
-                _ => continue,
-            };
-            if let Some(entry) = site.entry_mut(index) {
-                entry.hold = hold;
+    fn plan_site(
+        &self,
+        site: Site,
+        destination: Destination,
+        progress: Progress,
+        mut report: Report,
+    ) -> Result<Plan, Error> {
+        let reach = Reach::find(&site);
+        let own_holds = holds::of_single_files(&site, &reach, self, destination);
+        let relabelling = Relabelling::follow(&site, &own_holds);
+        let (holds, drafts) =
+            self.draft_all(&site, &reach, &relabelling, own_holds, progress, &mut report.failures);
+        let settings = apache::rewrite(&site, &reach, &holds, self.from);
+
+        let Site { tree, slots, .. } = site;
+        let mut changes = Vec::new();
+        let mut add = |relative: &Path, findings: Vec<Finding>| {
+            let is_wanted =
+                |found: &Finding| self.settings.reports(found.rule, &tree.real_root, relative);
+            report.findings.extend(findings.into_iter().filter(is_wanted));
+        };
+        for (index, (slot, draft)) in slots.into_iter().zip(drafts).enumerate() {
+            let (file, Slot::Text(source)) = (&tree.files[index], slot) else { continue };
+            report.files += 1;
+            let basis = Box::new(source.decision.basis());
+            if let Some(Hold::Reported(finding)) = holds.get(index) {
+                add(
+                    &file.relative,
+                    vec![Finding { basis: Some(basis.clone()), ..*finding.clone() }],
+                );
             }
+            add(&file.relative, draft.findings);
+            changes.extend(draft.recipe.map(|recipe| Change {
+                path: file.path.clone(),
+                relative: file.relative.clone(),
+                body: Body::Converted { content: source.content, recipe, basis },
+            }));
         }
+        for (relative, finding) in settings.findings.into_iter().chain(odd_names(&tree)) {
+            add(&relative, vec![finding]);
+        }
+        for (relative, new) in settings.files {
+            let path = tree.root.join(&relative);
+            let old = file::read_if_there(&path)?;
+            changes.push(Change { path, relative, body: Body::Settings { old, new } });
+        }
+        Ok(Plan { report, tree, changes })
     }
-}
 
-/// Drafts every file that is free to change. A file that fails its proof is held, which may hold
-/// others, so then all start again.
-fn draft_all(site: &mut Site, progress: Progress, failures: &mut Vec<Error>) -> Vec<Option<Draft>> {
-    loop {
-        let ties = ties::tie(site);
-        let results = parallel::map("proving", progress, &site.tree.files, |index, file| {
-            let entry = site.entry(index).filter(|entry| !entry.is_held())?;
-            Some(entry.source.with_text(&file.path, |text| {
-                let find =
-                    |link: &Link| entry.outline.target(link, text, &file.relative, &site.tree);
-                draft::draft(&file.shown(), text, entry, ties[index], |link| match find(link) {
-                    Some(target) if ties[target].keeps_old => Target::Held,
-                    Some(_) => Target::Converted,
-                    None => Target::Outside,
-                })
-            }))
-        });
-        let mut drafts = Vec::new();
-        for (index, result) in results.into_iter().enumerate() {
-            match result {
-                None => drafts.push(None),
-                Some(Ok(Ok(draft))) => drafts.push(Some(draft)),
-                Some(Ok(Err(reason))) => {
-                    let hold = Hold::because(&site.tree.files[index].shown(), reason);
-                    if let Some(entry) = site.entry_mut(index) {
-                        entry.hold = hold;
+    /// Drafts every file. One that fails its proof is held, which may hold others, so then all
+    /// start again.
+    fn draft_all(
+        &self,
+        site: &Site,
+        reach: &Reach,
+        relabelling: &Relabelling,
+        mut own_holds: Vec<Option<Hold>>,
+        progress: Progress,
+        failures: &mut Vec<Error>,
+    ) -> (Holds, Vec<Draft>) {
+        let mut is_unreadable = vec![false; site.slots.len()];
+        loop {
+            let holds = Holds::spread(site, relabelling, own_holds.clone());
+            let ties = ties::find(site, reach, &holds);
+            let context = Context::new(site, relabelling, &holds, &ties, self.forms);
+            let results =
+                parallel::map("proving", progress, &is_unreadable, |index, &is_unreadable| {
+                    if is_unreadable { Ok(Ok(Draft::default())) } else { context.draft(index) }
+                });
+            let mut drafts = Vec::new();
+            for (index, result) in results.into_iter().enumerate() {
+                match result {
+                    Ok(Ok(draft)) => drafts.push(draft),
+                    Ok(Err(reason)) => {
+                        own_holds[index] = Some(Hold::because(&site.tree.files[index], reason));
+                    }
+                    Err(error) => {
+                        failures.push(error);
+                        (own_holds[index], is_unreadable[index]) = (Some(Hold::Quiet), true);
                     }
                 }
-                Some(Err(unreadable)) => {
-                    failures.push(unreadable);
-                    site.slots[index] = Slot::Opaque;
-                }
             }
-        }
-        if drafts.len() == site.slots.len() {
-            return drafts;
+            if drafts.len() == site.slots.len() {
+                return (holds, drafts);
+            }
         }
     }
 }
 
-fn odd_names(tree: &Tree) -> impl Iterator<Item = Finding> {
+fn odd_names(tree: &Tree) -> impl Iterator<Item = (std::path::PathBuf, Finding)> {
     let paths =
         tree.files.iter().map(|file| &file.relative).chain(&tree.folders).chain(&tree.symlinks);
     let odd = paths.filter(|path| path.file_name().is_some_and(|name| name.to_str().is_none()));
     odd.map(|path| {
-        Finding::new(
-            Rule::FileName,
-            &shown(&tree.root.join(path)),
-            "this name is not UTF-8, and is kept",
-        )
+        let message = "this name is not UTF-8, and is kept";
+        (path.clone(), Finding::new(Rule::FileName, &shown(&tree.root.join(path)), message))
     })
 }

@@ -1,97 +1,103 @@
-//! Files whose encoding is known, and which converting would still harm.
+//! Why converting would harm a file, going by that file alone.
 
 use std::ops::Range;
 
 use bukva::Encoding;
 
-use super::entry::{Entry, is_never_converted};
-use crate::outline::{Form, Outline};
-use crate::search::first_non_ascii;
-use crate::{Rule, bidi};
+use super::source::Source;
+use crate::kind::Kind;
+use crate::search::{find_any_ignoring_case, first_non_ascii};
+use crate::{Finding, Rule, bidi};
 
-/// PHP functions that take text to be in a given encoding.
-const TRANSCODERS: [&str; 5] =
-    ["iconv(", "mb_convert_encoding(", "convert_cyr_string(", "utf8_encode(", "utf8_decode("];
-
-/// The rule that a file is left alone under, the place that shows it, and the reason.
-pub(super) fn find(entry: &Entry, text: &str) -> Option<(Rule, Range<usize>, &'static str)> {
-    let outline = &entry.outline;
-    if entry.is_legacy()
-        && let Some(span) = serialized_string(text)
-    {
-        let reason = "this string's length in bytes would become wrong";
-        return Some((Rule::SerializedString, span, reason));
-    }
-    if is_never_converted(entry.kind) {
-        let reason =
-            "it is not UTF-8, and the program that reads it has its own idea of its encoding";
-        let span = entry.is_legacy().then(|| first_non_ascii(text))??;
-        return Some((Rule::LeftAlone, span, reason));
-    }
-    if may_be_shown_in_visual_order(entry, text)
-        && let Some(span) = bidi::unless_logical_hebrew(text)
-    {
+pub(super) fn find(source: &Source, path: &str, bytes: &[u8], text: &str) -> Option<Box<Finding>> {
+    let (rule, span, reason, help) = if let Some(span) = binary_part(source, text) {
+        let help = "move the binary bytes into a file of their own, or write them as escapes";
+        (Rule::LeftAlone, span, "it has binary data in it", help)
+    } else if let Some(doubt) = &source.decision.doubt {
+        let damage = text.find('\u{fffd}').map(|at| at..at + 1);
+        let span = damage.or_else(|| first_non_ascii(text)).unwrap_or(0..0);
+        (Rule::InDoubt, span, &**doubt, Rule::InDoubt.help())
+    } else if let Some(span) = visual_hebrew(source, text) {
         let reason = "its Hebrew is in visual order, and in UTF-8 it would be shown reversed";
-        return Some((Rule::VisualOrder, span, reason));
+        (Rule::VisualOrder, span, reason, Rule::VisualOrder.help())
+    } else if let Some(span) = doubled_backslash(source, text) {
+        let reason =
+            "PHP takes half of this character for a backslash, so the next one would start to show";
+        (Rule::LeftAlone, span, reason, "remove that backslash, and convert straight afterwards")
+    } else if let Some(span) = encoded_part(source, text) {
+        let reason = "this part is in the old encoding too, under another layer";
+        (Rule::LeftAlone, span, reason, "leave it as it is: it names its own encoding")
+    } else if !source.content.is_own_text && !source.content.reading.is_exact(bytes, text) {
+        let reason = "its text would not encode back to its bytes";
+        (Rule::LeftAlone, 0..0, reason, "retype the damaged text")
+    } else {
+        return None;
+    };
+    let mut finding = Finding::left_alone(rule, path, reason, help).at(text, span);
+    if source.outline.may_hold_secrets(source.kind) {
+        finding.quote_only_the_place();
     }
-    let sends_header = outline.declarations.iter().any(|it| {
-        it.form == Form::PhpHeader
-            && (entry.is_legacy() || it.encoding(text) != Some(Encoding::UTF_8))
-    });
-    if sends_header && let Some(span) = transcoder(text, outline) {
-        let reason = "it converts its own output to suit the header that it sends";
-        return Some((Rule::LeftAlone, span, reason));
+    Some(Box::new(finding))
+}
+
+/// Where a legacy file has bytes that are no text: an archive after its code, or a picture in a
+/// string. Plain text may have controls between its fields, and code as separators in ASCII strings.
+fn binary_part(source: &Source, text: &str) -> Option<Range<usize>> {
+    let is_refused = !source.decision.is_open() && source.decision.doubt.is_some();
+    if is_refused || !source.content.is_legacy() || !source.decision.encoding.is_ascii_compatible()
+    {
+        return None;
     }
-    let legacy = entry.old_legacy().filter(|it| !it.is_single_byte())?;
-    let reason =
-        "PHP takes half of this character for a backslash, so the next one would start to show";
-    Some((Rule::LeftAlone, doubled_backslash(text, outline, legacy)?, reason))
+    let code = &source.outline.code;
+    let mut halts = find_any_ignoring_case(text.as_bytes(), ["__halt_compiler"]);
+    if let Some(halt) = halts.find(|halt| code.touches(halt) && !text[halt.end..].is_ascii()) {
+        return Some(halt);
+    }
+    let is_control = |byte: u8| matches!(byte, 0..=8 | 0x0e..=0x19 | 0x1c..=0x1f);
+    let in_string = code
+        .strings
+        .iter()
+        .filter(|span| !text[(*span).clone()].is_ascii())
+        .find_map(|span| Some(span.start + text[span.clone()].bytes().position(is_control)?));
+    // A DOS editor may pad a file with zeros.
+    let content = text.trim_end_matches(['\0', '\x1a']).as_bytes();
+    let at = in_string.or_else(|| memchr::memchr(0, content))?;
+    Some(at..at + 1)
 }
 
 /// Browsers show ISO-8859-8 in visual order, and guess it for backward Hebrew with no label.
-fn may_be_shown_in_visual_order(entry: &Entry, text: &str) -> bool {
-    match entry.old {
-        Some(Encoding::ISO_8859_8) => true,
-        Some(Encoding::WINDOWS_1255 | Encoding::ISO_8859_8_I) if entry.is_guess => {
+fn visual_hebrew(source: &Source, text: &str) -> Option<Range<usize>> {
+    let is_shown_so = match source.decision.encoding {
+        Encoding::ISO_8859_8 => true,
+        Encoding::WINDOWS_1255 | Encoding::ISO_8859_8_I if !source.declares() => {
             let mut order = bidi::HebrewOrder::default();
             order.add(text);
-            entry.served.is_none() && order.is_visual()
+            source.served.is_none() && order.is_visual()
         }
         _ => false,
-    }
-}
-
-/// The first `s:LENGTH:"...` whose content is not ASCII.
-fn serialized_string(text: &str) -> Option<Range<usize>> {
-    // Lengths may lie and overlap, so no byte is looked at twice.
-    let mut checked = 0;
-    memchr::memmem::find_iter(text.as_bytes(), "s:").find_map(|at| {
-        let rest = &text[at + 2..];
-        let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-        let length: usize = rest[..digits].parse().ok()?;
-        let content =
-            rest[digits..].strip_prefix(':')?.trim_start_matches('\\').strip_prefix('"')?;
-        let start = text.len() - content.len();
-        let end = start + length.min(content.len());
-        let unchecked = checked.clamp(start, end)..end;
-        checked = checked.max(end);
-        (!text.as_bytes()[unchecked].is_ascii()).then_some(at..start)
-    })
-}
-
-fn transcoder(text: &str, outline: &Outline) -> Option<Range<usize>> {
-    let calls = TRANSCODERS.iter().flat_map(|name| text.match_indices(name));
-    calls.map(|(at, name)| at..at + name.len()).find(|span| outline.code.touches(span))
+    };
+    is_shown_so.then(|| bidi::unless_logical_hebrew(text))?
 }
 
 /// In Shift_JIS, GBK and Big5 a character can end in the byte 0x5C, which authors learn to double.
-fn doubled_backslash(text: &str, outline: &Outline, encoding: Encoding) -> Option<Range<usize>> {
-    outline.code.strings.iter().find_map(|literal| {
-        text[literal.span.clone()].match_indices('\\').find_map(|(at, _)| {
-            let end = literal.span.start + at;
+fn doubled_backslash(source: &Source, text: &str) -> Option<Range<usize>> {
+    let encoding = source.decision.encoding;
+    if encoding.is_single_byte() || !matches!(source.kind, Kind::Template | Kind::Program) {
+        return None;
+    }
+    source.outline.code.strings.iter().find_map(|string| {
+        text[string.clone()].match_indices('\\').find_map(|(at, _)| {
+            let end = string.start + at;
             let before = text.floor_char_boundary(end - 1)..end;
             let bytes = encoding.encode(&text[before.clone()]).ok()?;
             matches!(*bytes, [_, b'\\']).then_some(before.start..end + 1)
         })
     })
+}
+
+/// Mail and contacts may hold text as base64 or quoted-printable, under the label of the rest.
+fn encoded_part(source: &Source, text: &str) -> Option<Range<usize>> {
+    let marks = ["encoding: quoted-printable", "encoding: base64", "encoding=quoted-printable"];
+    let is_data = matches!(source.kind, Kind::Data | Kind::OtherText);
+    is_data.then(|| find_any_ignoring_case(text.as_bytes(), marks).next())?
 }

@@ -17,7 +17,7 @@ impl Recipe {
     }
 
     /// The new bytes, or the first `limit` of them.
-    pub fn cook(&self, text: &str, limit: usize) -> Vec<u8> {
+    pub fn render(&self, text: &str, limit: usize) -> Vec<u8> {
         let mut new = Vec::with_capacity(text.len().min(limit));
         for piece in self.pieces(text) {
             new.extend_from_slice(&piece[..piece.len().min(limit - new.len())]);

@@ -1,28 +1,135 @@
-//! The first stage: judge every file, first on its own and then with what the others say.
+//! The first stage: read every file, first on its own and then with what the others say.
 
 use std::borrow::Cow;
-use std::path::Path;
 use std::sync::Mutex;
 
-use bukva::Encoding;
+use bukva::{Encoding, Status};
 
-use super::entry::{Edge, Entry};
-use super::judge::Evidence;
-use super::source::Kept;
+use super::Converter;
+use super::clues::{Clue, Origin, Witnesses, winner};
+use super::content::Kept;
+use super::decide::Evidence;
+use super::source::Source;
 use super::vocabulary::Vocabulary;
 use crate::htaccess::Server;
 use crate::kind::Kind;
-use crate::outline::{Link, Role};
 use crate::tree::Tree;
-use crate::{Error, Progress, link, parallel};
+use crate::{Error, Progress, parallel};
 
 pub(super) struct Site {
     pub tree: Tree,
     pub server: Server,
     /// One for each file of the tree.
     pub slots: Vec<Slot>,
-    /// What the user says.
-    pub named: Option<Encoding>,
+    /// The encoding that each file's text is in; for ASCII, the one that it has been used in.
+    old: Vec<Option<Encoding>>,
+}
+
+pub(super) enum Slot {
+    Text(Box<Source>),
+    /// Binary, or `.htaccess`, which has its own treatment.
+    Other,
+    /// Meant as text, but unreadable, packed or full of binary bytes. It must be served as before.
+    Opaque,
+}
+
+impl Slot {
+    fn source(&self) -> Option<&Source> {
+        if let Self::Text(source) = self { Some(source) } else { None }
+    }
+}
+
+impl Site {
+    pub fn read(
+        tree: Tree,
+        converter: &Converter,
+        progress: Progress,
+        failures: &mut Vec<Error>,
+    ) -> Self {
+        let server = Server::read(&tree);
+        let reader = Reader { tree: &tree, server: &server, converter, largest: Mutex::new(None) };
+        let mut keep = |result: Result<Slot, Error>| {
+            result.unwrap_or_else(|error| {
+                failures.push(error);
+                Slot::Opaque
+            })
+        };
+        let alone = parallel::map("reading", progress, &tree.files, |index, _| {
+            reader.read(index, Evidence::default())
+        });
+        let mut slots: Vec<_> = alone.into_iter().map(&mut keep).collect();
+        for (index, result) in reader.read_again(&slots, progress) {
+            slots[index] = keep(result);
+        }
+        if let Ok(Some(Largest { index, kept, .. })) = reader.largest.into_inner()
+            && let Slot::Text(source) = &mut slots[index]
+        {
+            source.content.kept = Some(kept);
+        }
+        Self::new(tree, server, slots, converter.from)
+    }
+
+    /// A site of one document that is not a file.
+    pub fn of_document(name: &str, bytes: &[u8], converter: &Converter) -> Self {
+        let kind = Kind::of_unnamed(bytes);
+        let tree = Tree::of_document(name, kind);
+        let evidence = Evidence { overruling: converter.from, ..Evidence::default() };
+        let slot = Source::read(&tree, 0, bytes, kind, evidence).map(|(mut source, text)| {
+            source.content.kept = Some(Kept::Text(text.into_owned()));
+            Slot::Text(Box::new(source))
+        });
+        Self::new(tree, Server::default(), vec![slot.unwrap_or(Slot::Other)], converter.from)
+    }
+
+    fn new(tree: Tree, server: Server, slots: Vec<Slot>, named: Option<Encoding>) -> Self {
+        let sources: Vec<_> = slots.iter().map(Slot::source).collect();
+        let has_utf8 =
+            sources.iter().flatten().any(|source| source.known() == Some(Encoding::UTF_8));
+        let witnesses = Witnesses::gather(&tree, sources);
+        // An ASCII file that declares nothing still has forms and links, which use some encoding.
+        let old = slots.iter().enumerate().map(|(index, slot)| {
+            let source = slot.source()?;
+            if !source.content.is_ascii || source.known().is_some() {
+                return source.known();
+            }
+            let loaders = witnesses.loaders_of(index);
+            let legacy = loaders.iter().filter(|clue| clue.encoding != Encoding::UTF_8);
+            let default = source.outline.opens_page.then_some(Encoding::WINDOWS_1252);
+            Clue::strongest(legacy)
+                .or_else(|| Clue::strongest(loaders.iter()))
+                .or_else(|| winner(&witnesses.neighbours_of(index)))
+                .or(if has_utf8 { None } else { named.or(default) })
+        });
+        let old = old.collect();
+        Self { tree, server, slots, old }
+    }
+
+    pub fn source(&self, index: usize) -> Option<&Source> {
+        self.slots[index].source()
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = (usize, &Source)> {
+        (0..self.slots.len()).filter_map(|index| Some((index, self.source(index)?)))
+    }
+
+    pub fn was_utf8(&self, index: usize) -> bool {
+        self.old[index] == Some(Encoding::UTF_8)
+    }
+
+    /// The encoding that a file's forms, queries and outside scripts have been using, unless that is
+    /// UTF-8 or one that browsers do not have.
+    pub fn old_legacy(&self, index: usize) -> Option<Encoding> {
+        self.old[index].filter(|&old| {
+            old.status() == Status::Standard
+                && ![Encoding::UTF_8, Encoding::REPLACEMENT].contains(&old)
+        })
+    }
+}
+
+struct Reader<'a> {
+    tree: &'a Tree,
+    server: &'a Server,
+    converter: &'a Converter,
     /// The largest text file that has been read so far.
     largest: Mutex<Option<Largest>>,
 }
@@ -33,159 +140,62 @@ struct Largest {
     kept: Kept,
 }
 
-pub(super) enum Slot {
-    Text(Box<Entry>),
-    /// Binary, or `.htaccess`, which has its own treatment.
-    Other,
-    /// Meant as text, but unreadable or full of binary bytes. It must be served as before.
-    Opaque,
-}
-
-impl Site {
-    pub fn read(
-        tree: Tree,
-        named: Option<Encoding>,
-        progress: Progress,
-        failures: &mut Vec<Error>,
-    ) -> Self {
-        let (server, largest) = (Server::read(&tree), Mutex::new(None));
-        let mut site = Self { tree, server, slots: Vec::new(), named, largest };
-        let mut keep = |result: Result<Slot, Error>| {
-            result.unwrap_or_else(|error| {
-                failures.push(error);
-                Slot::Opaque
-            })
-        };
-        let alone = parallel::map("reading", progress, &site.tree.files, |index, _| {
-            site.examine(index, Evidence::default())
-        });
-        site.slots = alone.into_iter().map(&mut keep).collect();
-        for (index, result) in site.examine_again(progress) {
-            site.slots[index] = keep(result);
-        }
-        site.settle_ascii();
-        if let Some(Largest { index, kept, .. }) =
-            site.largest.get_mut().ok().and_then(Option::take)
-            && let Some(entry) = site.entry_mut(index)
-        {
-            entry.source.kept = Some(kept);
-        }
-        site
-    }
-
-    /// Judges again, with what the others say, each file of which they say something new.
-    fn examine_again(&self, progress: Progress) -> Vec<(usize, Result<Slot, Error>)> {
-        let (inherited, nearby, unmasked) = (self.inherited(), self.nearby(), self.unmasked());
-        let (mut open, mut words) = (Vec::new(), Vec::new());
-        for (index, entry) in self.entries() {
-            // Pages that hand it different legacy encodings say nothing.
-            let mut legacy = inherited[index].iter().filter(|&&it| it != Encoding::UTF_8);
-            let inherited = legacy.next().copied().filter(|_| legacy.next().is_none());
-            let (nearby, unmasked) = (nearby[index], unmasked[index]);
-            let rival = inherited.or(nearby.filter(|_| entry.is_legacy()));
-            let is_news = |rival| entry.is_held() || rival != entry.source.reading.encoding;
-            if entry.is_guess && rival.is_some_and(is_news) || unmasked.is_some() {
-                open.push((index, Evidence { inherited, nearby, unmasked, ..Evidence::default() }));
-                words.extend(entry.few_words.iter().filter_map(|word| Some((nearby?, &word[..]))));
-            }
-        }
-        let vocabulary = Vocabulary::gather(self, words, progress);
-        parallel::map("weighing", progress, &open, |_, &(index, evidence)| {
-            (index, self.examine(index, Evidence { vocabulary: Some(&vocabulary), ..evidence }))
-        })
-    }
-
-    pub fn entry(&self, index: usize) -> Option<&Entry> {
-        match &self.slots[index] {
-            Slot::Text(entry) => Some(entry),
-            _ => None,
-        }
-    }
-
-    pub fn entry_mut(&mut self, index: usize) -> Option<&mut Entry> {
-        match &mut self.slots[index] {
-            Slot::Text(entry) => Some(entry),
-            _ => None,
-        }
-    }
-
-    pub fn entries(&self) -> impl Iterator<Item = (usize, &Entry)> {
-        (0..self.slots.len()).filter_map(|index| Some((index, self.entry(index)?)))
-    }
-
-    fn examine(&self, index: usize, evidence: Evidence) -> Result<Slot, Error> {
-        let file = &self.tree.files[index];
-        let Some((kind, bytes)) = file.read_text(|kind| kind != Kind::Htaccess)? else {
-            return Ok(Slot::Other);
-        };
-        let served = self.server.encoding_for(&file.relative, kind);
-        let evidence = Evidence {
-            named: self.named,
-            is_named_alone: self.tree.is_one_file,
-            served,
-            ..evidence
-        };
-        let Some((mut entry, text)) = Entry::examine(&file.shown(), &bytes, kind, evidence) else {
+impl Reader<'_> {
+    fn read(&self, index: usize, mut evidence: Evidence) -> Result<Slot, Error> {
+        let Self { tree, server, converter, .. } = self;
+        let file = &tree.files[index];
+        if Kind::packed_original(&file.relative).is_some() {
             return Ok(Slot::Opaque);
+        }
+        let Some((kind, bytes)) = file.read_any_text()? else { return Ok(Slot::Other) };
+        let kind = server.kind_of(&file.relative, kind);
+        let named = converter.settings.encoding_of(&tree.real_root, &file.relative);
+        evidence.overruling = named.or(converter.from.filter(|_| tree.is_one_file));
+        let served = server.meant_for(&file.relative, kind);
+        evidence.clues.extend(served.map(|served| Clue::new(Origin::Server, served)));
+        evidence.clues.extend(converter.from.map(|from| Clue::new(Origin::User, from)));
+        let Some((source, text)) = Source::read(tree, index, &bytes, kind, evidence) else {
+            return Ok(if file.kind == Kind::Binary { Slot::Other } else { Slot::Opaque });
         };
-        self.follow_links(&mut entry, &text, &file.relative);
+        if file.kind == Kind::Binary && !source.decision.is_sure() {
+            return Ok(Slot::Other);
+        }
         let size = bytes.len();
         let kept = if let Cow::Owned(text) = text { Kept::Text(text) } else { Kept::Bytes(bytes) };
-        self.keep_if_largest(Largest { index, size, kept });
-        Ok(Slot::Text(Box::new(entry)))
-    }
-
-    fn follow_links(&self, entry: &mut Entry, text: &str, from: &Path) {
-        let plain = std::mem::take(&mut entry.outline.plain_links);
-        // They only show which files are near each other.
-        let plain = plain.into_iter().take_while(|_| self.tree.files.len() > 1);
-        for link in plain.map(|url| Link::bare(Role::Page, url)).chain(entry.outline.links.clone())
-        {
-            let (Link { role, has_integrity, .. }, charset) = (&link, link.named_encoding(text));
-            match entry.outline.target(&link, text, from, &self.tree) {
-                Some(target) => {
-                    entry.links.push(Edge {
-                        target,
-                        role: *role,
-                        charset,
-                        has_integrity: *has_integrity,
-                    });
-                }
-                None if matches!(role, Role::Asset | Role::Import) => {
-                    let url = link.url(text);
-                    let name = link::without_query(&url).rsplit('/').next();
-                    entry.outside_names.extend(name.map(str::to_lowercase));
-                }
-                None => {}
-            }
-        }
-        entry.links.sort_unstable();
-        entry.links.dedup();
-        entry.links.shrink_to_fit();
-    }
-
-    /// A file that is judged again replaces itself, as its text may be new.
-    fn keep_if_largest(&self, new: Largest) {
+        // A file that is read again replaces itself, as its text may be new.
         let mut largest = self.largest.lock().expect("no thread panics");
-        if largest.as_ref().is_none_or(|old| old.index == new.index || old.size < new.size) {
-            *largest = Some(new);
+        if largest.as_ref().is_none_or(|old| old.index == index || old.size < size) {
+            *largest = Some(Largest { index, size, kept });
         }
+        Ok(Slot::Text(Box::new(source)))
     }
 
-    /// An ASCII file that declares nothing still has forms and links, which use some encoding.
-    fn settle_ascii(&mut self) {
-        let (inherited, nearby, named) = (self.inherited(), self.nearby(), self.named);
-        let has_utf8 = self.entries().any(|(_, entry)| entry.old == Some(Encoding::UTF_8));
-        for index in 0..self.slots.len() {
-            let Some(entry) =
-                self.entry_mut(index).filter(|it| it.source.is_ascii && it.old.is_none())
-            else {
+    /// Reads again each file whose decision the others could change.
+    fn read_again(&self, slots: &[Slot], progress: Progress) -> Vec<(usize, Result<Slot, Error>)> {
+        let witnesses = Witnesses::gather(self.tree, slots.iter().map(Slot::source).collect());
+        let (mut open, mut sure) = (Vec::new(), Vec::new());
+        for (index, slot) in slots.iter().enumerate() {
+            let Some(source) = slot.source().filter(|source| source.decision.is_open()) else {
                 continue;
             };
-            let inherited =
-                inherited[index].iter().copied().min_by_key(|&it| (it == Encoding::UTF_8, it));
-            let default = (entry.outline.opens_page && !has_utf8).then_some(Encoding::WINDOWS_1252);
-            entry.old = inherited.or(nearby[index]).or(named.filter(|_| !has_utf8)).or(default);
+            let evidence = witnesses.evidence_for(index);
+            let is_utf8 = source.content.reading.is_utf8();
+            let rivals = evidence.clues.iter().filter(|clue| {
+                clue.encoding != Encoding::UTF_8 && (!is_utf8 || clue.origin.speaks_of_the_file())
+            });
+            let is_news = |rival| source.known() != Some(rival);
+            if evidence.is_label_discredited || Clue::strongest(rivals).is_some_and(is_news) {
+                open.push((index, source, evidence));
+            } else if let Some(encoding) = source.proved().filter(|_| source.content.is_legacy()) {
+                sure.push((index, encoding));
+            }
         }
+        let words = open.iter().flat_map(|(_, source, _)| &source.few_words).map(Vec::as_slice);
+        let vocabulary = Vocabulary::gather(self.tree, &sure, words.collect(), progress);
+        parallel::map("weighing", progress, &open, |_, (index, source, evidence)| {
+            let mut evidence = evidence.clone();
+            evidence.clues.extend(vocabulary.clues_for(source));
+            (*index, self.read(*index, evidence))
+        })
     }
 }

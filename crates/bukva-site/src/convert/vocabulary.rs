@@ -1,47 +1,72 @@
 //! Which words of the shortest files the rest of the site has too.
 //!
 //! A few letters read well in several encodings. If a page of known encoding has a word with the
-//! very same bytes, that is how the word is meant.
+//! very same bytes, that is likely how the word is meant.
+
+use std::collections::BTreeSet;
 
 use bukva::Encoding;
 use foldhash::{HashMap, HashSet};
 
-use super::site::Site;
+use super::clues::{Clue, Origin, Votes};
+use super::source::Source;
 use crate::reading::non_ascii_words;
+use crate::tree::Tree;
 use crate::{Progress, file, parallel};
 
 /// In bytes. Shorter words recur across languages by chance, unless they are signs such as `©`.
 const SHORTEST_WORD: usize = 3;
 
-#[derive(Default)]
-pub(super) struct Vocabulary(HashMap<Encoding, HashSet<Vec<u8>>>);
+/// A file with more words than this beyond ASCII needs no such help.
+const FEW_WORDS: usize = 16;
 
-impl Vocabulary {
-    /// Looks for each of `words` in the site's files of the encoding that comes with it.
-    pub fn gather(site: &Site, words: Vec<(Encoding, &[u8])>, progress: Progress) -> Self {
-        let mut wanted = HashMap::<_, HashSet<_>>::default();
-        for (encoding, word) in words {
-            if word.len() >= SHORTEST_WORD || !encoding.decode(word).contains(char::is_alphabetic) {
-                wanted.entry(encoding).or_default().insert(word);
+/// For each word that was asked about, the encodings of the files that have it.
+pub(super) struct Vocabulary<'a>(HashMap<&'a [u8], BTreeSet<Encoding>>);
+
+/// The words of a file that has only a few.
+pub(super) fn few_words(bytes: &[u8]) -> Vec<Vec<u8>> {
+    let words: Vec<_> = non_ascii_words(bytes).take(FEW_WORDS + 1).collect();
+    if words.len() > FEW_WORDS {
+        return Vec::new();
+    }
+    BTreeSet::from_iter(words).into_iter().map(Vec::from).collect()
+}
+
+impl<'a> Vocabulary<'a> {
+    /// Looks for `words` in the `witnesses`, which are legacy files of known encoding.
+    pub fn gather(
+        tree: &Tree,
+        witnesses: &[(usize, Encoding)],
+        words: HashSet<&'a [u8]>,
+        progress: Progress,
+    ) -> Self {
+        let witnesses = if words.is_empty() { &[] } else { witnesses };
+        let found = parallel::map("comparing", progress, witnesses, |_, &(index, _)| {
+            // A file that cannot be read now is reported by a later stage.
+            let bytes = file::read(&tree.files[index].path).unwrap_or_default();
+            HashSet::from_iter(non_ascii_words(&bytes).filter_map(|word| words.get(word).copied()))
+        });
+        let mut known = HashMap::<_, BTreeSet<_>>::default();
+        for (&(_, encoding), words) in witnesses.iter().zip(found) {
+            let is_telling = |word: &&[u8]| {
+                word.len() >= SHORTEST_WORD || !encoding.decode(word).contains(char::is_alphabetic)
+            };
+            for word in words.into_iter().filter(is_telling) {
+                known.entry(word).or_default().insert(encoding);
             }
         }
-        let witnesses = site.entries().filter(|(_, it)| it.is_legacy() && it.few_words.is_empty());
-        let witnesses: Vec<_> = witnesses
-            .filter_map(|(index, entry)| Some((index, wanted.get_key_value(&entry.old?)?)))
-            .collect();
-        let found = parallel::map("comparing", progress, &witnesses, |_, &(index, (_, wanted))| {
-            // A file that cannot be read now is reported by the next stage.
-            let bytes = file::read(&site.tree.files[index].path).unwrap_or_default();
-            HashSet::from_iter(non_ascii_words(&bytes).filter_map(|word| wanted.get(word).copied()))
-        });
-        let mut vocabulary = Self::default();
-        for ((_, (&encoding, _)), words) in witnesses.into_iter().zip(found) {
-            vocabulary.0.entry(encoding).or_default().extend(words.into_iter().map(Vec::from));
-        }
-        vocabulary
+        Self(known)
     }
 
-    pub fn has(&self, encoding: Encoding, word: &[u8]) -> bool {
-        self.0.get(&encoding).is_some_and(|words| words.contains(word))
+    pub fn clues_for(&self, source: &Source) -> impl Iterator<Item = Clue> + use<> {
+        let mut counts = Votes::new();
+        for word in &source.few_words {
+            for &encoding in self.0.get(&word[..]).into_iter().flatten() {
+                *counts.entry(encoding).or_default() += 1.0;
+            }
+        }
+        counts.into_iter().map(|(encoding, count)| {
+            Clue::of_witnesses(Origin::SharedWords, encoding, count * count)
+        })
     }
 }

@@ -3,7 +3,7 @@
 mod place;
 mod tally;
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::ops::Range;
 
 pub(crate) use place::{Excerpt, Locator};
@@ -13,7 +13,8 @@ pub(crate) use tally::Findings;
 use crate::{Rule, Severity};
 
 /// One fault, or several like ones, in a file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Finding {
     /// The file or URL.
     pub path: String,
@@ -33,8 +34,42 @@ pub struct Finding {
     pub count: usize,
     /// Whether fixing mends all of them.
     pub fixable: bool,
+    /// Every place that this stands for, if there are several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub places: Vec<Place>,
+    /// For a file that is converted or left alone, what its encoding is taken to be.
+    #[serde(flatten)]
+    pub basis: Option<Box<Basis>>,
     #[serde(skip)]
     pub(crate) excerpt: Option<Excerpt>,
+}
+
+/// A line and a column, both from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Place {
+    /// The line.
+    pub line: usize,
+    /// The column, in characters.
+    pub column: usize,
+}
+
+/// The encoding that a file is taken to be in, and why.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Basis {
+    /// The encoding's name.
+    pub encoding: &'static str,
+    /// The chance that it gives the right text, from 0 to 1.
+    pub confidence: f64,
+    /// What was weighed besides the bytes, in words.
+    pub evidence: Vec<String>,
+}
+
+impl Display for Basis {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:.1}% sure", (1000.0 * self.confidence).floor() / 10.0)?;
+        self.evidence.iter().try_for_each(|piece| write!(formatter, "; {piece}"))
+    }
 }
 
 impl Finding {
@@ -50,8 +85,21 @@ impl Finding {
             help: rule.help().to_owned(),
             count: 1,
             fixable: false,
+            places: Vec::new(),
+            basis: None,
             excerpt: None,
         }
+    }
+
+    /// Whatever the rule, it is an error: the job is not done while this file is left.
+    pub(crate) fn left_alone(rule: Rule, path: &str, reason: &str, help: &str) -> Self {
+        let finding = Self::new(rule, path, format_args!("left alone: {reason}"));
+        Self { severity: Severity::Error, help: help.to_owned(), ..finding }
+    }
+
+    /// What to tell a person to do.
+    pub(crate) fn advice(&self) -> &str {
+        if self.fixable { "`bukva check --fix` mends this" } else { &self.help }
     }
 
     /// Drops the rest of the line from the excerpt, as server code has passwords in it.

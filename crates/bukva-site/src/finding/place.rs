@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Finding, start_of};
+use super::{Finding, Place, start_of};
 use crate::printable;
 
 /// How many characters of the line an excerpt keeps on each side. The place itself gets twice that.
@@ -35,6 +35,12 @@ impl<'a> Locator<'a> {
         let (before, rest) = (&self.text[self.line_start..self.offset], &self.text[self.offset..]);
         let excerpt = Some(Excerpt::new(before, rest, span.len()));
         Finding { line: self.line, column: self.column, excerpt, ..finding }
+    }
+
+    /// `offset` must not be before the last one.
+    pub fn locate(&mut self, offset: usize) -> Place {
+        self.advance_to(self.text.floor_char_boundary(offset));
+        Place { line: self.line, column: self.column }
     }
 
     fn advance_to(&mut self, offset: usize) {

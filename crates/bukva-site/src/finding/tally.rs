@@ -19,27 +19,24 @@ pub(crate) struct Findings {
 struct Entry {
     span: Range<usize>,
     message: String,
-    count: usize,
+    /// Where each of its places starts.
+    starts: Vec<usize>,
     fixable: bool,
 }
 
 impl Findings {
-    pub fn add(&mut self, rule: Rule, span: Range<usize>, message: impl Display) {
-        self.record(rule, span, message, false);
-    }
-
     pub fn record(&mut self, rule: Rule, span: Range<usize>, message: impl Display, fixable: bool) {
         let entries = self.entries.entry(rule).or_default();
         let index = if entries.len() > MOST_ENTRIES {
             0
         } else {
             let message = message.to_string();
-            entries.iter().position(|it| it.message == message).unwrap_or_else(|| {
-                entries.push(Entry { span, message, count: 0, fixable });
+            entries.iter().position(|entry| entry.message == message).unwrap_or_else(|| {
+                entries.push(Entry { span: span.clone(), message, starts: Vec::new(), fixable });
                 entries.len() - 1
             })
         };
-        entries[index].count += 1;
+        entries[index].starts.push(span.start);
         entries[index].fixable &= fixable;
     }
 
@@ -48,16 +45,26 @@ impl Findings {
         let mut all = Vec::new();
         for (rule, mut entries) in self.entries {
             if entries.len() > MOST_ENTRIES {
-                entries[0].count = entries.iter().map(|it| it.count).sum();
-                entries[0].fixable = entries.iter().all(|it| it.fixable);
+                entries[0].starts =
+                    entries.iter().flat_map(|entry| &entry.starts).copied().collect();
+                entries[0].fixable = entries.iter().all(|entry| entry.fixable);
                 entries.truncate(1);
             }
             all.extend(entries.into_iter().map(|entry| (rule, entry)));
         }
         all.sort_by_key(|(_, entry)| entry.span.start);
         let mut locator = Locator::new(text);
-        let place = |(rule, Entry { span, message, count, fixable })| {
-            locator.place(Finding { count, fixable, ..Finding::new(rule, path, message) }, span)
+        let place = |(rule, Entry { span, message, mut starts, fixable })| {
+            let (count, mut places) = (starts.len(), Vec::new());
+            if count > 1 {
+                starts.sort_unstable();
+                let mut locator = Locator::new(text);
+                places.extend(starts.into_iter().map(|start| locator.locate(start)));
+            }
+            locator.place(
+                Finding { count, places, fixable, ..Finding::new(rule, path, message) },
+                span,
+            )
         };
         all.into_iter().map(place).collect()
     }
@@ -71,11 +78,13 @@ mod tests {
     fn like_findings_become_one_entry() {
         let mut findings = Findings::default();
         for at in 0..1000 {
-            findings.add(Rule::UnknownReference, at..at + 1, at);
-            findings.add(Rule::ControlCharacter, at..at + 1, at % 2);
+            findings.record(Rule::UnknownReference, at..at + 1, at, false);
+            findings.record(Rule::ControlCharacter, at..at + 1, at % 2, false);
         }
         let findings = findings.finish("a", &" ".repeat(1000));
-        let summary: Vec<_> = findings.iter().map(|it| (it.column, it.count)).collect();
+        let summary: Vec<_> =
+            findings.iter().map(|finding| (finding.column, finding.count)).collect();
+        assert!(findings.iter().all(|finding| finding.places.len() == finding.count));
         assert_eq!(summary, [(1, 1000), (1, 500), (2, 500)]);
     }
 }

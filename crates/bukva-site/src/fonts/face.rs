@@ -53,7 +53,10 @@ impl Face {
 
     pub fn new(font: &FontRef, path: &str, wanted: &[char]) -> Result<Self, Fault> {
         let records = font.table_directory().table_records();
-        let end = records.iter().map(|it| u64::from(it.offset()) + u64::from(it.length())).max();
+        let end = records
+            .iter()
+            .map(|record| u64::from(record.offset()) + u64::from(record.length()))
+            .max();
         if end.is_some_and(|end| end > font.data().len() as u64) {
             return Err(Fault::Truncated);
         }
@@ -65,14 +68,18 @@ impl Face {
         }
         // skrifa answers for `a` with whatever picture a symbol font has at U+F061.
         let is_symbol = charmap.is_symbol();
-        let has = |it: char| (!is_symbol || it > '\u{ff}') && charmap.map(it).is_some();
+        let has = |character: char| {
+            (!is_symbol || character > '\u{ff}') && charmap.map(character).is_some()
+        };
         let family = font.localized_strings(StringId::FAMILY_NAME).english_or_first();
         Ok(Self {
             family: family.map_or_else(|| path.to_owned(), |name| name.to_string()),
             path: path.to_owned(),
             covers: wanted.iter().copied().map(has).collect(),
             shapes: shaping::shaped_scripts(font),
-            has_letters: has_letters(charmap.mappings().filter_map(|it| char::from_u32(it.0))),
+            has_letters: has_letters(
+                charmap.mappings().filter_map(|mapping| char::from_u32(mapping.0)),
+            ),
         })
     }
 }
@@ -99,7 +106,9 @@ fn unpacked_woff_size(bytes: &[u8]) -> u64 {
     let Some((header, directory)) = bytes.split_first_chunk::<44>() else { return 0 };
     let count = u16::from_be_bytes([header[12], header[13]]);
     let entries = directory.as_chunks::<20>().0.iter().take(count.into());
-    entries.map(|it| u64::from(u32::from_be_bytes([it[12], it[13], it[14], it[15]]))).sum()
+    entries
+        .map(|entry| u64::from(u32::from_be_bytes([entry[12], entry[13], entry[14], entry[15]])))
+        .sum()
 }
 
 pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {

@@ -42,13 +42,13 @@ pub(super) fn report(
         let together = if each || gaps.len() <= MOST_ENTRIES { 1 } else { gaps.len() };
         for group in gaps.chunks(together) {
             let uses = group.iter().flat_map(|&at| &usage.uses[at]);
-            let Some(first) = uses.clone().min_by_key(|it| (it.file, it.first.start)) else {
+            let Some(first) = uses.clone().min_by_key(|used| (used.file, used.first.start)) else {
                 continue;
             };
             let message = message(origin, script, group.iter().map(|&at| usage.characters[at]));
             places.push((findings.len(), first));
             findings.push(Finding {
-                count: uses.map(|it| it.count).sum(),
+                count: uses.map(|used| used.count).sum(),
                 help: advice(&fillers, group),
                 ..Finding::new(Rule::MissingGlyph, &usage.files[first.file].shown(), message)
             });
@@ -66,7 +66,7 @@ fn place(
     usage: &Usage,
     report: &mut Report,
 ) {
-    places.sort_by_key(|(_, it)| (it.file, it.first.start));
+    places.sort_by_key(|(_, used)| (used.file, used.first.start));
     for in_file in places.chunk_by(|a, b| a.1.file == b.1.file) {
         let placed = with_text(&usage.files[in_file[0].1.file], |_, text| {
             let mut locator = Locator::new(text);
@@ -87,7 +87,7 @@ fn by_script(gaps: &[usize], characters: &[char]) -> BTreeMap<&'static str, (Scr
         // Unicode gives the Arabic comma to no one script, but it goes with the Arabic letters.
         let own = characters[at].script();
         let mut users = characters[at].script_extension().iter();
-        let script = users.find(|it| is_shared(own) && lacking.contains(it)).unwrap_or(own);
+        let script = users.find(|user| is_shared(own) && lacking.contains(user)).unwrap_or(own);
         groups.entry(script.full_name()).or_insert((script, Vec::new())).1.push(at);
     }
     groups

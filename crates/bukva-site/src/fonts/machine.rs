@@ -27,7 +27,7 @@ impl Machine {
     /// of their paths. Each is opened only when it is asked for.
     pub fn faces(&self, wanted: &[char], gaps: &[usize]) -> impl Iterator<Item = Face> {
         let mut listed: Vec<_> =
-            self.0.faces().filter_map(|it| Some((path_of(it)?, it.id))).collect();
+            self.0.faces().filter_map(|face| Some((path_of(face)?, face.id))).collect();
         listed.sort_by_key(|&(path, _)| path);
         let faces = listed.into_iter().filter_map(move |(path, id)| {
             self.0.with_face_data(id, |bytes, index| {

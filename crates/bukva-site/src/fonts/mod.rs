@@ -110,8 +110,9 @@ pub fn check(
     }
     let here = Path::new(".").canonicalize().unwrap_or_default();
     // Gaps were counted only in the pages that they are reported for.
-    report.findings.retain(|it| {
-        it.rule == Rule::MissingGlyph || settings.reports(it.rule, &here, Path::new(&it.path))
+    report.findings.retain(|finding| {
+        finding.rule == Rule::MissingGlyph
+            || settings.reports(finding.rule, &here, Path::new(&finding.path))
     });
     Coverage { report, origin, fonts, remote }
 }

@@ -41,7 +41,8 @@ pub(super) fn shaped_scripts(font: &FontRef) -> Vec<Script> {
     let has_apple_tables = font.table_data(Tag::new(b"morx")).is_some();
     let gsub = font.gsub().ok();
     let shaped = SCRIPTS.iter().filter(|(_, tags, features)| {
-        has_apple_tables || gsub.as_ref().and_then(|it| offers(it, tags, features)).unwrap_or(false)
+        has_apple_tables
+            || gsub.as_ref().and_then(|table| offers(table, tags, features)).unwrap_or(false)
     });
     shaped.map(|&(script, ..)| script).collect()
 }
@@ -51,7 +52,7 @@ fn offers(gsub: &Gsub, tags: &[&str], features: &[&str]) -> Option<bool> {
     let (scripts, all_features) = (gsub.script_list().ok()?, gsub.feature_list().ok()?);
     let records = scripts.script_records();
     let mut tags = tags.iter().chain(&FALLBACK_TAGS);
-    let record = tags.find_map(|tag| records.iter().find(|it| it.script_tag() == *tag))?;
+    let record = tags.find_map(|tag| records.iter().find(|record| record.script_tag() == *tag))?;
     let language = record.script(scripts.offset_data()).ok()?.default_lang_sys()?.ok()?;
     let indices = language.feature_indices().iter().map(|index| usize::from(index.get()));
     let mut offered = indices.filter_map(|index| all_features.feature_records().get(index));

@@ -51,7 +51,8 @@ pub(super) fn faces(
             match urls.find_map(|url| loader.load(style, url)) {
                 // Every page of a site may repeat the same rule.
                 Some(key) if seen.insert((key.clone(), &rule.ranges)) => {
-                    faces.extend(loader.loaded[&key].iter().map(|it| limited(it, rule, wanted)));
+                    faces
+                        .extend(loader.loaded[&key].iter().map(|face| limited(face, rule, wanted)));
                 }
                 Some(_) => {}
                 None => remote.extend(rule.urls.iter().find(|url| is_remote(url))),
@@ -64,7 +65,7 @@ pub(super) fn faces(
 /// Adds the style sheets that `styles` link to or import, and those that these do.
 fn with_imports(mut styles: Vec<Style>, report: &mut Report) -> Vec<Style> {
     let sheets = styles.iter().filter(|style| Kind::of_name(&style.path) == Kind::Css);
-    let mut known: HashSet<_> = sheets.filter_map(|it| it.path.canonicalize().ok()).collect();
+    let mut known: HashSet<_> = sheets.filter_map(|sheet| sheet.path.canonicalize().ok()).collect();
     // Every page of a site may link to the same sheets, and finding a file takes system calls.
     let mut tried = HashSet::new();
     let mut next = 0;
@@ -92,7 +93,8 @@ fn with_imports(mut styles: Vec<Style>, report: &mut Report) -> Vec<Style> {
 
 /// `face` as `rule` uses it: within its `unicode-range`.
 fn limited(face: &Face, rule: &FaceRule, wanted: &[char]) -> Face {
-    let covers = face.covers.iter().zip(wanted).map(|(&has, &it)| has && rule.includes(it));
+    let covers =
+        face.covers.iter().zip(wanted).map(|(&has, &character)| has && rule.includes(character));
     Face { covers: covers.collect(), ..face.clone() }
 }
 

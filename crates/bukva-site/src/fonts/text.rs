@@ -72,7 +72,9 @@ fn drawn_values(tag: &Tag) -> impl Iterator<Item = Range<usize>> {
     const UNDRAWN_INPUTS: [&[u8]; 5] = [b"checkbox", b"hidden", b"image", b"password", b"radio"];
     let has_undrawn_value = || {
         let kind = tag.attribute("type");
-        kind.is_some_and(|kind| UNDRAWN_INPUTS.iter().any(|it| kind.value.eq_ignore_ascii_case(it)))
+        kind.is_some_and(|kind| {
+            UNDRAWN_INPUTS.iter().any(|undrawn| kind.value.eq_ignore_ascii_case(undrawn))
+        })
     };
     let names: &[&str] = if tag.is("input") && !has_undrawn_value() {
         &["placeholder", "value"]

@@ -9,9 +9,9 @@ use foldhash::HashMap;
 
 use super::sheets::Style;
 use super::text::{Page, Use};
+use crate::code::ServerCode;
 use crate::file::{self, File};
 use crate::kind::Kind;
-use crate::server_code::ServerCode;
 use crate::tree::Tree;
 use crate::{Error, Progress, Report, Rule, Settings, parallel};
 
@@ -116,7 +116,8 @@ fn scan(file: &File, root: &Path) -> Result<Option<(Uses, Style)>, Error> {
         // Spaces need no glyph.
         let text = ServerCode::find(text, kind).fill(text, " ");
         let Page { uses, styles, sheets } = Page::scan(&text, kind.tokenize(&text));
-        let mut style = style(&Vec::from_iter(styles.into_iter().map(|it| &text[it])).join("\n"));
+        let mut style =
+            style(&Vec::from_iter(styles.into_iter().map(|span| &text[span])).join("\n"));
         style.sheet.imports.extend(sheets);
         Some((Some(uses), style))
     });
@@ -128,7 +129,7 @@ pub(super) fn with_text<T>(
     file: &File,
     work: impl FnOnce(Kind, &str) -> T,
 ) -> Result<Option<T>, Error> {
-    let Some((kind, bytes)) = file.read_text(|it| it.is_markup() || it == Kind::Css)? else {
+    let Some((kind, bytes)) = file.read_text(|kind| kind.is_markup() || kind == Kind::Css)? else {
         return Ok(None);
     };
     Ok(Some(work(kind, &file::decode(&file.path, kind, &bytes)?)))

@@ -3,16 +3,17 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use bukva::Encoding;
+use bukva::{Encoding, MediaType};
 use regex_lite::Regex;
 
 use super::syntax::{ascii_view, lines, words};
-use crate::outline::{label_after, meant_by};
+use crate::outline::meant_by;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Name {
     AddCharset,
     AddDefaultCharset,
+    AddHandler,
     AddType,
     ForceType,
     /// `Header set Content-Type`.
@@ -21,6 +22,7 @@ pub(super) enum Name {
     PhpValue,
     RemoveCharset,
     RemoveType,
+    SetHandler,
 }
 
 pub(crate) struct Directive {
@@ -97,6 +99,15 @@ impl Section {
     }
 }
 
+/// The label in the media type at `span`.
+fn charset_in(text: &str, span: Range<usize>) -> Option<Range<usize>> {
+    let written = &text[span.clone()];
+    let label =
+        String::from_utf8_lossy(MediaType::parse(written.as_bytes())?.charset()?).into_owned();
+    let start = span.start + written.rfind(label.trim())?;
+    Some(start..start + label.trim().len())
+}
+
 fn unquote(argument: &str) -> &str {
     argument.trim_ascii().trim_matches(['"', '\''])
 }
@@ -129,17 +140,20 @@ impl Scope {
 impl Directive {
     fn parse(text: &str, line: Range<usize>, section: &Section, folder: &Path) -> Option<Self> {
         let spans = words(text, line.clone());
-        let words: Vec<_> = spans.iter().map(|it| text[it.clone()].to_ascii_lowercase()).collect();
-        let words: Vec<_> = words.iter().map(|it| it.trim_end_matches(':')).collect();
+        let words: Vec<_> =
+            spans.iter().map(|span| text[span.clone()].to_ascii_lowercase()).collect();
+        let words: Vec<_> = words.iter().map(|word| word.trim_end_matches(':')).collect();
         // Each arm gives the directive's name, and the index of its first argument.
         let (name, first) = match words[..] {
             ["addcharset", ..] => (Name::AddCharset, 1),
             ["adddefaultcharset", ..] => (Name::AddDefaultCharset, 1),
+            ["addhandler", ..] => (Name::AddHandler, 1),
+            ["sethandler", ..] => (Name::SetHandler, 1),
             ["addtype", ..] => (Name::AddType, 1),
             ["forcetype", ..] => (Name::ForceType, 1),
             ["header", "set", "content-type", ..] => (Name::Header, 3),
             ["header", "always" | "onsuccess", "set", "content-type", ..] => (Name::Header, 4),
-            ["php_value", "default_charset", ..] => (Name::PhpValue, 2),
+            ["php_value" | "php_admin_value", "default_charset", ..] => (Name::PhpValue, 2),
             ["removecharset", ..] => (Name::RemoveCharset, 1),
             ["removetype", ..] => (Name::RemoveType, 1),
             _ => return None,
@@ -150,18 +164,23 @@ impl Directive {
             Name::AddCharset | Name::AddDefaultCharset | Name::PhpValue => {
                 ("", Some(argument), rest)
             }
+            Name::AddHandler | Name::SetHandler => (words[first], None, rest),
             Name::AddType | Name::ForceType | Name::Header => {
-                (words[first].split(';').next()?, label_after("charset", text, argument), rest)
+                (words[first].split(';').next()?, charset_in(text, argument), rest)
             }
         };
         let label = label.unwrap_or_default();
         let is_on = text[label.clone()].eq_ignore_ascii_case("on");
         let sent = if is_on { "iso-8859-1" } else { &text[label.clone()] };
-        let has_condition = rest.iter().any(|it| it.starts_with("env=") || it.starts_with("expr="));
+        let has_condition =
+            rest.iter().any(|word| word.starts_with("env=") || word.starts_with("expr="));
         Some(Self {
             name,
             media_type: media_type.trim_ascii().to_owned(),
-            extensions: extensions.iter().map(|it| it.trim_start_matches('.').to_owned()).collect(),
+            extensions: extensions
+                .iter()
+                .map(|extension| extension.trim_start_matches('.').to_owned())
+                .collect(),
             scope: if has_condition { Scope::Unknown } else { section.scope.clone() },
             folder: folder.to_owned(),
             line,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// The ASCII of a settings file, which is all that directives are made of, at the same offsets.
 pub(crate) fn ascii_view(bytes: &[u8]) -> String {
-    bytes.iter().map(|&it| if it.is_ascii() { it as char } else { '?' }).collect()
+    bytes.iter().map(|&byte| if byte.is_ascii() { byte as char } else { '?' }).collect()
 }
 
 /// The lines of a settings file, without their ends, their indentation or a byte order mark. One
@@ -21,7 +21,7 @@ pub(crate) fn lines(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
 
 /// The words of `line`, without their quotes. A quoted word may have spaces.
 pub(super) fn words(text: &str, line: Range<usize>) -> Vec<Range<usize>> {
-    let is_gap = |it: char| it.is_ascii_whitespace() || it == '\\';
+    let is_gap = |next: char| next.is_ascii_whitespace() || next == '\\';
     let (mut words, mut rest) = (Vec::new(), &text[line.clone()]);
     loop {
         rest = rest.trim_start_matches(is_gap);

@@ -23,7 +23,7 @@ const URL_ATTRIBUTES: [&str; 12] = [
 
 /// The little that we know of the tree.
 #[derive(Default)]
-struct Place {
+struct TreePosition {
     past_head: bool,
     in_noscript: bool,
     in_style: bool,
@@ -32,7 +32,7 @@ struct Place {
 impl Outline {
     /// Reads `text`, whose server code is masked.
     pub(super) fn read_markup(&mut self, text: &str, kind: Kind) {
-        let mut place = Place::default();
+        let mut place = TreePosition::default();
         // Few tags have a query, so one search serves all those up to the next `?`.
         let find_mark = |from: usize| {
             memchr::memchr(b'?', &text.as_bytes()[from..]).map_or(text.len(), |found| from + found)
@@ -69,7 +69,7 @@ impl Outline {
         }
     }
 
-    fn read_structure(&mut self, tag: &Tag, text: &str, place: &mut Place) {
+    fn read_structure(&mut self, tag: &Tag, text: &str, place: &mut TreePosition) {
         let span = tag.span();
         if self.meta_slots.is_empty() {
             // The page's own text may come before its first tag, and push a meta out of reach.
@@ -83,21 +83,28 @@ impl Outline {
         place.past_head = place.past_head || !place.in_noscript && !tag.is_any(&HEAD_ELEMENTS);
         if tag.is_any(&["html", "head"]) && !place.past_head {
             self.opens_page = true;
-            self.is_xhtml |= tag.attribute("xmlns").is_some_and(|it| it.value.ends_with(b"/xhtml"));
+            self.is_xhtml |= tag
+                .attribute("xmlns")
+                .is_some_and(|namespace| namespace.value.ends_with(b"/xhtml"));
             // Each slot may cost a trial of the whole file, and a real page has at most these.
             const MOST_SLOTS: usize = 4;
             self.meta_slots.extend((self.meta_slots.len() < MOST_SLOTS).then_some(span.end));
         } else if tag.is("meta") {
             let is_misplaced = place.past_head || place.in_noscript;
             let meta = Declaration::meta(tag, text);
-            self.declarations.extend(meta.map(|it| Declaration { is_misplaced, ..it }));
+            self.declarations.extend(meta.map(|meta| Declaration { is_misplaced, ..meta }));
         } else if tag.is("form") {
-            let accept_charset = tag.attribute("accept-charset").map(|it| it.value_span);
-            self.forms.push(HtmlForm { opening: span.start..attribute_slot(tag), accept_charset });
+            let accept_charset = tag.attribute("accept-charset").map(|labels| labels.value_span);
+            let action = tag.attribute("action").map(|action| action.value_span);
+            self.forms.push(HtmlForm {
+                opening: span.start..attribute_slot(tag),
+                action,
+                accept_charset,
+            });
         } else if tag.is("base") && self.base.is_none() {
-            self.base = tag.attribute("href").map(|it| it.value_span);
+            self.base = tag.attribute("href").map(|href| href.value_span);
         } else if tag.is("iframe") {
-            self.inline_documents.extend(tag.attribute("srcdoc").map(|it| it.value_span));
+            self.inline_documents.extend(tag.attribute("srcdoc").map(|srcdoc| srcdoc.value_span));
         } else {
             // An inline SVG picture has a title too.
             self.has_page_part |=
@@ -107,7 +114,8 @@ impl Outline {
 
     fn read_link(&mut self, tag: &Tag) {
         let has = |name, word| {
-            tag.attribute(name).is_some_and(|it| contains_ignoring_case(it.value, word))
+            tag.attribute(name)
+                .is_some_and(|attribute| contains_ignoring_case(attribute.value, word))
         };
         let (role, url_name) = if tag.is_any(&["a", "area"]) {
             (Role::Page, "href")
@@ -136,21 +144,29 @@ impl Outline {
         } else if url.is_some() || charset.is_some() {
             let url = url.unwrap_or(slot..slot);
             let is_style_sheet = role == Role::Asset && tag.is("link");
-            self.links.push(Link { role, is_style_sheet, has_integrity, url, charset, slot });
+            self.links.push(Link {
+                role,
+                is_style_sheet,
+                has_integrity,
+                url,
+                pattern: None,
+                charset,
+                slot,
+            });
         }
     }
 
     fn read_urls(&mut self, tag: &Tag, text: &str) {
         let pragma = tag.attribute("http-equiv");
-        let is_refresh = pragma.is_some_and(|it| it.value.eq_ignore_ascii_case(b"refresh"));
-        for attribute in tag.attributes().filter(|it| it.value.contains(&b'?')) {
+        let is_refresh = pragma.is_some_and(|pragma| pragma.value.eq_ignore_ascii_case(b"refresh"));
+        for attribute in tag.attributes().filter(|attribute| attribute.value.contains(&b'?')) {
             let span = attribute.value_span.clone();
             let mut add = |span| self.urls.push(Url { span, in_attribute: true, in_css: false });
             let is_handler =
-                attribute.name.get(..2).is_some_and(|it| it.eq_ignore_ascii_case(b"on"));
+                attribute.name.get(..2).is_some_and(|start| start.eq_ignore_ascii_case(b"on"));
             if is_handler
                 || link::scheme(&text[span.clone()])
-                    .is_some_and(|it| it.eq_ignore_ascii_case("javascript"))
+                    .is_some_and(|scheme| scheme.eq_ignore_ascii_case("javascript"))
             {
                 self.scripts.push(span);
             } else if URL_ATTRIBUTES.iter().any(|name| attribute.is(name)) {
@@ -162,7 +178,8 @@ impl Outline {
                     start += word.len() + 1;
                 }
             } else if is_refresh && attribute.is("content") {
-                let delay = attribute.value.iter().take_while(|it| b"0123456789.;, ".contains(it));
+                let delay =
+                    attribute.value.iter().take_while(|byte| b"0123456789.;, ".contains(byte));
                 let named =
                     find_ignoring_case(attribute.value, "url=").next().map(|at| at + "url=".len());
                 add(span.start + named.unwrap_or(delay.count())..span.end);
@@ -176,7 +193,7 @@ impl Outline {
     fn read_server_side_include(&mut self, text: &str, span: Range<usize>) {
         let Some(command) = text[span.clone()]
             .strip_prefix("<!--")
-            .and_then(|it| it.trim_ascii_start().strip_prefix('#'))
+            .and_then(|comment| comment.trim_ascii_start().strip_prefix('#'))
         else {
             return;
         };

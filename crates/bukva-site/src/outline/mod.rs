@@ -1,8 +1,8 @@
 //! Everything in one file that names or depends on an encoding, with where it stands.
 
+mod code;
 mod declaration;
 mod markup;
-mod php;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -10,10 +10,10 @@ use std::path::Path;
 
 use bukva::Encoding;
 use bukva::charref::{Context, unescape};
-pub(crate) use declaration::{Declaration, Form, label_after, meant_by};
+pub(crate) use declaration::{Declaration, Form, meant_by};
 
+use crate::code::{Facts, ServerCode, Use, placeholder_at};
 use crate::kind::Kind;
-use crate::server_code::ServerCode;
 use crate::tree::Tree;
 use crate::{css, link};
 
@@ -21,6 +21,7 @@ use crate::{css, link};
 #[derive(Default)]
 pub(crate) struct Outline {
     pub code: ServerCode,
+    pub facts: Facts,
     pub declarations: Vec<Declaration>,
     /// The links whose targets an encoding is handed to, or named for.
     pub links: Vec<Link>,
@@ -74,6 +75,8 @@ pub(crate) struct Link {
     /// Whether the tag has a hash of the file's bytes.
     pub has_integrity: bool,
     pub url: Range<usize>,
+    /// For an include in code, its path, with `*` for each part that is computed.
+    pub pattern: Option<String>,
     /// The value of the tag's `charset` attribute.
     pub charset: Option<Range<usize>>,
     /// Where an attribute can be added to the tag.
@@ -83,6 +86,7 @@ pub(crate) struct Link {
 pub(crate) struct HtmlForm {
     /// From the `<` to the end of the tag's name, where an attribute can be added.
     pub opening: Range<usize>,
+    pub action: Option<Range<usize>>,
     pub accept_charset: Option<Range<usize>>,
 }
 
@@ -100,11 +104,10 @@ impl Outline {
             outline.declarations.extend(Declaration::xml(text));
             let masked = outline.code.mask(text);
             outline.read_markup(&masked, kind);
-            outline.read_php(text);
-            if kind == Kind::Xml && !outline.is_xhtml && !text.contains("<svg") {
+            if !kind.is_html() && !outline.is_xhtml && !text.contains("<svg") {
                 // In other vocabularies `meta`, `form` and `href` mean nothing to a browser.
                 let declarations = Vec::from_iter(Declaration::xml(text));
-                return Self { declarations, ..Self::default() };
+                outline = Self { declarations, ..Self::default() };
             }
         } else if kind == Kind::Css {
             outline.declarations.extend(Declaration::css(text));
@@ -112,6 +115,7 @@ impl Outline {
         } else if kind == Kind::Script {
             outline.scripts.push(0..text.len());
         }
+        outline.read_code(text, kind);
         outline
     }
 
@@ -125,15 +129,23 @@ impl Outline {
         }
     }
 
-    /// The encoding that the file's PHP sends in a header, or else prints in a tag.
-    pub fn declared_by_code(&self, text: &str) -> Option<Encoding> {
-        let in_code = self.declarations.iter().filter(|it| it.is_in_code());
-        meant_by(&text[in_code.min_by_key(|it| it.form != Form::PhpHeader)?.label.clone()])
+    /// The encoding that the file's own code has it read or sent in, if that is one and plain.
+    pub fn sent_by_code(&self) -> Option<Encoding> {
+        [Use::Source, Use::Header, Use::Download].into_iter().find_map(|used_for| {
+            let mut labels =
+                self.facts.labels_for(used_for).filter(|_| !self.code.blocks.is_empty());
+            let first = labels.next()?;
+            let is_plain =
+                labels.all(|other| other.encoding == first.encoding) && !self.facts.exports(first);
+            is_plain.then_some(first.encoding)
+        })
     }
 
-    /// Whether code fills in the label of `declaration`.
-    pub fn is_computed(&self, declaration: &Declaration) -> bool {
-        !declaration.is_in_code() && self.code.touches(&declaration.label)
+    /// Whether code or a template engine fills in the label of `declaration`.
+    pub fn is_computed(&self, declaration: &Declaration, text: &str) -> bool {
+        let label = &declaration.label;
+        !declaration.is_in_code()
+            && (self.code.touches(label) || placeholder_at(text, label.start).is_some())
     }
 
     /// Whether visitors never see the file's text, so that reports must not quote its lines.
@@ -150,17 +162,17 @@ impl Outline {
     pub fn target(&self, link: &Link, text: &str, from: &Path, tree: &Tree) -> Option<usize> {
         /// No system takes a longer path, and every link would pay for it.
         const LONGEST_BASE: usize = 4096;
+        if let Some(pattern) = &link.pattern {
+            return included(pattern, from, tree);
+        }
         let url = link.url(text);
         let find = |from: &Path, url: &str| tree.find(&link::resolve(from, url)?);
         let find_from_root = || find(Path::new("index"), &url);
         match self.base.clone().map(|span| &text[span]) {
-            // PHP puts the including file's folder, or the root, before a slash.
-            _ if link.role == Role::Include => {
-                find(from, url.trim_start_matches('/')).or_else(find_from_root)
-            }
+            _ if link.role == Role::Include => included(&url, from, tree),
             Some(base) if base.len() > LONGEST_BASE || link::is_absolute(base.trim_ascii()) => None,
             Some(base) if !url.starts_with('/') && link::scheme(&url).is_none() => {
-                find(from, &format!("{}{url}", base.trim_end_matches(|it| it != '/')))
+                find(from, &format!("{}{url}", base.trim_end_matches(|last| last != '/')))
             }
             _ if self.opens_page && self.code.blocks.is_empty() => find(from, &url),
             // A fragment's links count from the page that includes it, which is mostly at the root.
@@ -174,11 +186,38 @@ impl Outline {
             && self.opens_page
             && self.code.blocks.is_empty()
             && !text.starts_with("---")
+            && !self.declarations.iter().any(|declaration| self.is_computed(declaration, text))
             && self.links.iter().all(|link| link.role != Role::Include)
     }
 }
 
+/// The one file that an include's path means, if it is plain which.
+fn included(pattern: &str, from: &Path, tree: &Tree) -> Option<usize> {
+    // What code puts before the path is mostly the including file's folder, or the root.
+    let path = pattern.trim_start_matches(['*', '/']);
+    if path.contains('*') || path.starts_with('.') && !path.contains('/') {
+        return None;
+    }
+    let find = |from: &Path| tree.find(&link::resolve(from, path)?);
+    let mut bases = [from, Path::new("index")];
+    if pattern.starts_with('/') {
+        bases.reverse();
+    }
+    let is_other = |&index: &usize| tree.files[index].relative != from;
+    bases.into_iter().filter_map(find).find(is_other).or_else(|| {
+        match tree.names().matching(path, from)[..] {
+            [only] => Some(only),
+            _ => None,
+        }
+    })
+}
+
 impl Link {
+    /// The files that an include in code may mean, where it is not plain which.
+    pub fn possible_targets(&self, from: &Path, tree: &Tree) -> Vec<usize> {
+        self.pattern.as_ref().map_or(Vec::new(), |pattern| tree.names().matching(pattern, from))
+    }
+
     /// A link that is not an attribute of a tag, or whose tag says nothing more.
     pub fn bare(role: Role, url: Range<usize>) -> Self {
         Self {
@@ -187,6 +226,7 @@ impl Link {
             has_integrity: false,
             slot: url.end,
             url,
+            pattern: None,
             charset: None,
         }
     }

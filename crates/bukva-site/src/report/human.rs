@@ -8,7 +8,7 @@ use super::{counted_message, printable};
 use crate::finding::Excerpt;
 use crate::{Finding, Severity};
 
-pub(super) fn write(finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(finding: &Finding, lists_places: bool, out: &mut dyn Write) -> io::Result<()> {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -24,12 +24,16 @@ pub(super) fn write(finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
         }
         None => title.element(Origin::path(&*path)),
     };
-    let help = if finding.fixable { "`bukva check --fix` mends this" } else { &finding.help };
-    let group = group.element(Level::HELP.message(printable(help)));
+    let others = finding.places.iter().map(|place| format!("{}:{}", place.line, place.column));
+    let others = Vec::from_iter(others).join(", ");
+    let note =
+        (lists_places && !others.is_empty()).then(|| Level::NOTE.message(format!("at {others}")));
+    let group = group.elements(note).element(Level::HELP.message(printable(finding.advice())));
     let rendered = Renderer::styled().term_width(200).render(&[group]);
 
     // The renderer counts the column in the excerpt, which may be only a part of its line.
-    let before = finding.excerpt.as_ref().map_or("", |it| &it.text[..it.place.start]);
+    let before =
+        finding.excerpt.as_ref().map_or("", |excerpt| &excerpt.text[..excerpt.place.start]);
     let (counted, column) = (before.chars().count() + 1, finding.column);
     writeln!(
         out,

@@ -3,6 +3,7 @@
 mod github;
 mod human;
 mod sarif;
+pub(crate) mod summary;
 
 use std::io::{self, Write};
 
@@ -11,6 +12,7 @@ use crate::{Error, Finding, Severity};
 
 /// What a run found.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct Report {
     /// The findings, file by file.
     pub findings: Vec<Finding>,
@@ -24,9 +26,14 @@ pub struct Report {
 
 /// A way to write findings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
     /// Annotated source, with colour codes that the writer may strip.
     Human,
+    /// The same, with every place of a finding that has several.
+    Verbose,
+    /// For each rule, a count and the first places. It has colour codes too.
+    Summary,
     /// JSON Lines, a finding on each.
     Json,
     /// A SARIF 2.1.0 log.
@@ -51,9 +58,11 @@ impl Report {
 
     /// Writes the findings.
     pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
-        let write_one = match format {
+        let write_one: fn(&Finding, &mut dyn Write) -> io::Result<()> = match format {
             Format::Sarif => return sarif::write(self, out),
-            Format::Human => human::write,
+            Format::Summary => return summary::write(self.findings.iter().collect(), out),
+            Format::Human => |finding, out| human::write(finding, false, out),
+            Format::Verbose => |finding, out| human::write(finding, true, out),
             Format::Json => write_json,
             Format::Github => github::write,
         };

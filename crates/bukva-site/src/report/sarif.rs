@@ -87,6 +87,10 @@ fn uri(path: &str) -> String {
     }
     let scheme = if Path::new(path).is_absolute() { "file:///" } else { "" };
     let path = path.replace(MAIN_SEPARATOR, "/");
-    let encoded = utf8_percent_encode(path.trim_start_matches('/'), NOT_IN_PATH).to_string();
+    let mut encoded = utf8_percent_encode(path.trim_start_matches('/'), NOT_IN_PATH).to_string();
+    if cfg!(windows) && !scheme.is_empty() {
+        // The colon of a drive stays as it is.
+        encoded = encoded.replacen("%3A", ":", 1);
+    }
     format!("{scheme}{}", ODD_BYTE.replace_all(&encoded, "%$1"))
 }

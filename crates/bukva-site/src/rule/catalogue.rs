@@ -94,11 +94,13 @@ rules! {
     /// An HTML page that is not XHTML has an XML declaration, or has nothing else to name its
     /// encoding. Browsers honour it as a last resort; the standard does not count it.
     XmlDeclarationInHtml("xml-declaration-in-html", Warning, "declare the encoding with a meta"),
-    /// The `charset` attribute is obsolete on `a`, `link` and `script`.
+    /// The `charset` attribute is obsolete on `a`, `link` and `script`. It is passed on a script or
+    /// style sheet from another host, which may need it.
     CharsetAttribute("charset-attribute", Warning, "save the linked file as UTF-8, and remove the attribute"),
     /// A form submits in a legacy encoding, so what visitors type outside it arrives as `&#NNN;`.
-    /// `convert` keeps it so, because the form's handler expects it.
-    FormEncoding("form-encoding", Warning, "make the handler read UTF-8, then remove `accept-charset`"),
+    /// `convert` keeps it so if the form's handler is elsewhere or is left alone. `check` passes a form
+    /// that goes to another host.
+    FormEncoding("form-encoding", Warning, "make the handler read UTF-8, then run `bukva convert --forms=utf-8`"),
     /// A character reference has no semicolon. Browsers expand it, even where `&copy` was meant as
     /// text.
     MissingSemicolon("missing-semicolon", Warning, "add `;`, or write `&amp;` for a plain ampersand"),
@@ -141,25 +143,32 @@ rules! {
     /// The text has private-use characters, which mean something only in one font.
     PrivateUse("private-use", Note, "use standard characters, or serve the font that has these"),
 
+    /// After the conversion the site would still send an old charset, or code makes a header from a
+    /// value that `convert` cannot find. `--in-place` then changes nothing.
+    OldCharset("old-charset", Error,
+        "make it send utf-8; if it does, or will, pass `--disable=old-charset`"),
+    /// `convert` changes this file. It is reported in JSON, with the evidence for its encoding.
+    Converted("converted", Note, "do nothing"),
     /// `convert` left the file alone: the guess at its encoding is close, or decoding would lose a
     /// character.
-    InDoubt("in-doubt", Error, "name the encoding with `--from=NAME`, or retype any damaged text"),
-    /// `convert` left the file alone, because converting it would break it or a file that it works
-    /// with.
-    LeftAlone("left-alone", Error, "deal with the cause, and run `bukva convert` again"),
+    InDoubt("in-doubt", Error, "name the encoding with `--from=GLOB=NAME`, or retype any damaged text"),
+    /// `convert` left the file alone, because it is other source or data, or because converting it
+    /// would break it or a file that it works with.
+    LeftAlone("left-alone", Error, "follow the finding's own advice, or keep the file with `--exclude=GLOB`"),
     /// A file's name is not UTF-8. `convert` keeps it, and links reach it only if they are
     /// percent-encoded.
     FileName("file-name", Warning, "rename the file, and the links to it"),
-    /// A PHP-serialised string has its length in bytes, which converting would make wrong.
-    SerializedString("serialized-string", Warning, "unserialize it, convert the values, and serialize again"),
-    /// Code names a legacy encoding, for a database, for mail or for a conversion, or counts on one:
-    /// it builds a link with text, takes bytes for letters, or opens a database with no charset.
-    /// `convert` cannot tell what should change.
+    /// The length that a PHP-serialised string gives was wrong already, so `convert` could not count
+    /// it again.
+    SerializedString("serialized-string", Warning, "correct the length, or have the program write the value again"),
+    /// Code names the old encoding for something that may be outside the site, or counts on it: it
+    /// takes bytes for letters, hashes text, or opens a database with no charset. Only a person can
+    /// tell what should change.
     CharsetInCode("charset-in-code", Warning, "change it along with the data that it describes"),
     /// A converted file includes or imports one that is not part of the conversion, and has no plain way
     /// to name that one's encoding.
     OutsideFile("outside-file", Warning, "convert that file too, unless it is plain ASCII"),
-    /// What the server says of the encoding needs a change that `convert` cannot make.
+    /// A converted file has no way to declare its encoding, or `.htaccess` keeps legacy bytes.
     ServerCharset("server-charset", Warning, "make the server send `charset=utf-8` for the converted files"),
 
     /// No font has a glyph for some characters of the visible text. Visitors see boxes.

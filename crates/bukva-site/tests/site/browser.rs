@@ -20,7 +20,7 @@ const OBSERVE: &str = r#"({
 
 fn mixed_site(outside: &Server) -> Site {
     let [script, sheet, import] =
-        ["/x.js", "/x.css", "/import.css?a=%20"].map(|it| outside.url(it));
+        ["/x.js", "/x.css", "/import.css?a=%20"].map(|path| outside.url(path));
     let home = format!(
         "<html><head><title>Главная</title>\r\n\
          <meta http-equiv=Content-Type content='text/html; charset=windows-1251'>\
@@ -72,7 +72,7 @@ fn mixed_site(outside: &Server) -> Site {
     ]);
     ["served/index.html", "served/damaged.js", "served/damaged.txt"]
         .into_iter()
-        .for_each(|it| site.damage(it));
+        .for_each(|path| site.damage(path));
     site
 }
 

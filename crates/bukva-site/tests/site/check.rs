@@ -10,7 +10,8 @@ fn rules(name: &str, bytes: &[u8], notes: bool) -> String {
     let (site, mut checker) = (Site::new(&[]), Checker::default());
     checker.settings.notes = notes;
     site.write(name, bytes);
-    let mut rules: Vec<_> = site.check(&checker).findings.iter().map(|it| it.rule.name()).collect();
+    let mut rules: Vec<_> =
+        site.check(&checker).findings.iter().map(|finding| finding.rule.name()).collect();
     rules.sort_unstable();
     rules.join(" ")
 }
@@ -182,7 +183,7 @@ fn real_headers_count() {
         };
         let report = Checker::default().check_response(&response);
         assert_eq!(
-            report.findings.iter().map(|it| it.rule).collect::<Vec<_>>(),
+            report.findings.iter().map(|finding| finding.rule).collect::<Vec<_>>(),
             expected,
             "{header}"
         );
@@ -201,7 +202,7 @@ fn settings_turn_off_rules_and_paths() {
     let settings = Settings::discover(&site.root().join("old/er")).unwrap();
     let report = site.check(&Checker { settings, ..Checker::default() });
     let expected =
-        ["a.html", "lib/b.html", "old/er/a.html"].map(|it| format!("{it} invalid-reference"));
+        ["a.html", "lib/b.html", "old/er/a.html"].map(|path| format!("{path} invalid-reference"));
     assert_eq!(site.summary(&report), expected);
     assert_eq!(report.count(Severity::Error), 3);
 

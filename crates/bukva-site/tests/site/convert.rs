@@ -20,8 +20,8 @@ fn declarations_are_updated_and_all_else_is_kept() {
         ("a.html", "[|<meta charset=\"utf-8\">]<title>@</title>"),
         ("a.html", "<p>@ is a fragment"),
         ("a.html", "<html><meta charset=[win-1251|utf-8]><!-- <meta charset=cp1251> -->@"),
-        ("a.html", "<html>[|<meta charset=\"utf-8\">]<meta content='text/html; charset=[cp1251|utf-8]'>@"),
-        ("a.html", "<html>[|<meta charset=\"utf-8\">]<body>@@@@@@@@@@@@<meta charset=[cp1251|utf-8]>"),
+        ("a.html", "<html>[<meta content='text/html; charset=cp1251'>|<meta charset=\"utf-8\">]@"),
+        ("a.html", "<html>[|<meta charset=\"utf-8\">]<body>@@@@@@@@@@@@[<meta charset=cp1251>|]"),
         ("a.html", "<?xml version='1.0' encoding='[cp1251|UTF-8]'?><html xmlns='http://www.w3.org/1999/xhtml'><head>[|<meta charset=\"utf-8\" />]</head>@"),
         ("a.html", "<form[| accept-charset=\"windows-1251\"] action='?a=[я|%FF]'><form accept-charset=utf-8>@"),
         ("a.html", "<meta http-equiv=refresh content='0; URL=?q=[я|%FF]'><img srcset='a?[я|%FF] 1x, я 2x' style='x:url(?[я|%FF])'>@"),
@@ -31,8 +31,11 @@ fn declarations_are_updated_and_all_else_is_kept() {
         ("a.xml", "<?xml version=\"1.0\" encoding=\"[windows-1251|UTF-8]\"?><form href='?я'>@</form>"),
         ("a.css", "@charset \"[windows-1251|utf-8]\"; /* @ */"),
         ("a.php", "<?php header('Content-type: text/html; charset=[windows-1251|utf-8]'); // it's\n echo '@'; ?>"),
-        ("a.php", "<?php echo \"<html><meta charset=\\\"[cp1251|utf-8]\\\"><form[| accept-charset=windows-1251] method=post>@\";"),
-        ("a.php", "<?php $a = '<head>' ?>\n<html>[|<meta charset=\"utf-8\">]<a href='?a=<?= 'я' ?>&b=[я|%FF]'>@"),
+        ("a.php", "<?php echo \"<html><meta charset=\\\"[cp1251|utf-8]\\\"><form[| accept-charset=windows-1251] action=//a.example/>@\";"),
+        ("a.php", "<?php $a = '<head>' ?>\n<html>[|<meta charset=\"utf-8\">]<a href='//a.example/?a=<?= 'я' ?>&b=[я|%FF]'>@"),
+        ("a.tpl", "<html><meta http-equiv=content-type content='text/html; charset={charset}'>@"),
+        ("a.html", "<html><meta http-equiv=content-type content='text/html; charset=[charset=iso-8859-1|utf-8]'>@"),
+        ("a.html", "<html><meta charset=[cp1251|utf-8]><a href=a.html[ charset='cp1251'|]>@"),
         ("README", "@"),
     ];
     for (name, case) in cases {
@@ -56,7 +59,7 @@ fn utf8_and_binary_files_keep_their_bytes() {
     let site = Site::new(&[
         ("a.html", "utf-8", &page),
         ("a.js", "utf-8", "\u{feff}'é'"),
-        ("a.pdf", "cp1251", RUSSIAN),
+        ("a.pdf", "cp1251", &format!("%PDF-1.4 {RUSSIAN}")),
         ("empty.html", "utf-8", ""),
     ]);
     site.write("picture", b"\x89PNG\r\n\x1a\n\0\0\xe0\xe1");
@@ -97,7 +100,7 @@ fn short_files_take_evidence_from_the_site() {
         ("served/a.txt", "cp1251", "ёж"),
     ]);
     let (converted, _) = site.convert();
-    let texts = ["js/a.js", "b.js", "near.txt", "served/a.txt"].map(|it| converted.text(it));
+    let texts = ["js/a.js", "b.js", "near.txt", "served/a.txt"].map(|name| converted.text(name));
     assert_eq!(texts, ["'ёж'", "'ёж'", "книг", "ёж"]);
     assert_eq!(
         converted.text("served/.htaccess"),
@@ -134,7 +137,7 @@ fn a_close_guess_is_left_alone_until_the_user_settles_it() {
     site.write("d.js", b"'\xe9'");
     let (converted, findings) = site.convert_with(&from(Encoding::WINDOWS_1251));
     assert_eq!(
-        ["a.js", "b.js", "c.html", "d.js"].map(|it| converted.text(it)),
+        ["a.js", "b.js", "c.html", "d.js"].map(|name| converted.text(name)),
         ["'ёж'", RUSSIAN, "<meta charset=utf-8>café<script src=d.js>", "'é'"]
     );
     assert_eq!(findings, [""; 0]);
@@ -149,12 +152,9 @@ fn naming_an_encoding_for_a_folder_does_not_garble_a_damaged_file() {
 
 #[test]
 fn prohibited_encodings_are_decoded_only_on_request() {
-    let site = Site::new(&[("a.txt", "utf-32le", &format!("\u{feff}{RUSSIAN}"))]);
-    assert_eq!(site.convert().1, ["a.txt in-doubt"]);
-    assert_eq!(
-        site.convert_with(&from(Encoding::UTF_32LE)).0.text("a.txt"),
-        format!("\u{feff}{RUSSIAN}")
-    );
+    let site = Site::new(&[("a.js", "utf-32le", &format!("\u{feff}{RUSSIAN}"))]);
+    assert_eq!(site.convert().1, ["a.js in-doubt"]);
+    assert_eq!(site.convert_with(&from(Encoding::UTF_32LE)).0.text("a.js"), RUSSIAN);
 }
 
 #[test]
@@ -189,44 +189,66 @@ fn a_script_that_an_absolute_url_may_reach_declares_itself() {
 
 #[test]
 fn what_needs_a_person_is_reported() {
-    let code = |code: &str| format!("<?php {code}; // {RUSSIAN}");
     let site = Site::new(&[
         (".htaccess", "ascii", "# CharsetDefault koi8-r\nCharsetSourceEnc windows-1251"),
-        ("cache.php", "cp1251", &code("unserialize('a:1:{i:0;s:6:\"Привет\";}')")),
-        ("db.php", "cp1251", &code("mysql_query('SET NAMES cp1251')")),
-        (
-            "export.php",
-            "cp1251",
-            &code("header('Content-Type: text/csv; charset=utf-8'); echo iconv($from, $to, 'Да')"),
-        ),
-        ("go.inc", "cp1251", &format!("<b onclick='go(\"?q=чай\")'>{RUSSIAN}")),
+        ("go.html", "cp1251", &format!("<html><b onclick='go(\"?q=чай\")'>{RUSSIAN}")),
         ("guest.pl", "cp1251", RUSSIAN),
-        ("nginx.conf", "ascii", "server { charset koi8-r; }"),
         ("search.js", "cp1251", &format!("location = '/?q=чай' // {RUSSIAN}")),
         ("table.php", "sjis", &format!("<?php echo '{JAPANESE}表\\示';")),
         ("visual.html", "iso-8859-8", "<meta charset=iso-8859-8>םולש םלוע"),
-        ("web.config", "ascii", "<globalization responseEncoding=\"windows-1251\"/>"),
     ]);
     let (converted, findings) = site.convert();
     let expected = [
-        "cache.php serialized-string",
-        "db.php charset-in-code",
-        "export.php left-alone",
-        "go.inc charset-in-code",
+        "go.html charset-in-code",
         "guest.pl left-alone",
-        "nginx.conf server-charset",
         "search.js charset-in-code",
         "table.php left-alone",
         "visual.html visual-order",
-        "web.config server-charset",
-        ".htaccess server-charset",
+        ".htaccess old-charset",
     ];
     assert_eq!(findings, expected);
     let changed =
         site.snapshot().into_iter().filter(|(path, old)| converted.snapshot()[path] != *old);
     assert_eq!(
-        changed.map(|it| it.0.display().to_string()).collect::<Vec<_>>(),
-        ["db.php", "go.inc", "search.js"]
+        Vec::from_iter(changed.map(|(path, _)| path.display().to_string())),
+        ["go.html", "search.js"]
+    );
+}
+
+#[test]
+fn pages_with_no_text_and_markup_in_strings_are_poor_evidence() {
+    let polish = "Wczoraj w naszej bibliotece otwarto wystawę starych książek i listów.";
+    let code = "<?php function f() { echo '<meta http-equiv=Content-Type content=\"text/html; charset=iso-8859-1\">'; }\n\
+                $a = array('ą', 'ś', 'ł');";
+    let site = Site::new(&[
+        ("a.php", "iso-8859-2", &format!("<?php include 'lib.php'; echo '{polish}';")),
+        ("form.tpl", "ascii", "<form action=//other.example/>"),
+        ("lib.php", "iso-8859-2", code),
+    ]);
+    for folder in ["", "b/", "c/"] {
+        site.write(&format!("{folder}index.html"), b"<html><meta charset=iso-8859-1>");
+    }
+    site.write("loose.php", &encode(code, "iso-8859-2"));
+    let plan = site.plan(&Converter::default());
+    let loose =
+        plan.changes().iter().map(ToString::to_string).find(|line| line.contains("loose.php"));
+    assert!(loose.is_none_or(|line| line.contains("ISO-8859-2 to")));
+    std::fs::remove_file(site.root().join("loose.php")).unwrap();
+    let converted = site.convert().0;
+    assert!(converted.text("lib.php").ends_with("array('ą', 'ś', 'ł');"));
+    assert!(converted.text("form.tpl").contains("accept-charset=\"ISO-8859-2\""));
+}
+
+#[test]
+fn an_encoding_that_is_given_for_a_glob_overrules() {
+    let site =
+        Site::new(&[("a.html", "cp1251", "<meta charset=koi8-r>ёж"), ("b.js", "utf-8", RUSSIAN)]);
+    let mut converter = Converter::default();
+    converter.settings.set_encoding("*", Encoding::WINDOWS_1251).unwrap();
+    let converted = site.convert_with(&converter).0;
+    assert_eq!(
+        [converted.text("a.html"), converted.text("b.js")],
+        ["<meta charset=utf-8>ёж", RUSSIAN]
     );
 }
 

@@ -17,8 +17,8 @@ fn handbook() -> PathBuf {
 
 fn sample(locale: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(handbook().join(locale)).expect("the debian-handbook package");
-    let mut pages: Vec<_> = entries.map(|it| it.unwrap().path()).collect();
-    pages.retain(|path| path.extension().is_some_and(|it| it == "html"));
+    let mut pages: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    pages.retain(|path| path.extension().is_some_and(|extension| extension == "html"));
     pages.sort();
     pages.into_iter().step_by(21).collect()
 }
@@ -37,7 +37,7 @@ fn the_handbook_as_installed_has_no_error() {
 
 fn redeclare(page: &str, label: Option<&str>) -> String {
     let [xml, meta] = [" encoding=\"LABEL\"", "; charset=LABEL"]
-        .map(|it| label.map_or(String::new(), |label| it.replace("LABEL", label)));
+        .map(|form| label.map_or(String::new(), |label| form.replace("LABEL", label)));
     page.replacen(" encoding=\"UTF-8\"", &xml, 1).replacen("; charset=UTF-8", &meta, 1)
 }
 
@@ -54,11 +54,11 @@ fn the_handbook_in_legacy_encodings_converts_back() {
         for (path, label) in
             pages.iter().zip([Some(encoding.name()), Some(lie), None].into_iter().cycle())
         {
-            let spell = |it: char| {
-                if encoding.can_encode(it) {
-                    it.to_string()
+            let spell = |character: char| {
+                if encoding.can_encode(character) {
+                    character.to_string()
                 } else {
-                    format!("&#{};", u32::from(it))
+                    format!("&#{};", u32::from(character))
                 }
             };
             let page: String =

@@ -58,10 +58,11 @@ fn the_charset_of_each_file_is_the_one_that_apache_sends() {
     let (apache, findings) = (Apache::serve(site.root()), site.check(&Checker::default()).findings);
     for (index, case) in CASES.iter().enumerate() {
         for path in NAMES.map(|name| format!("{index}/in/{name}")) {
-            let mut of_file = findings.iter().filter(|it| it.path.ends_with(&format!("/{path}")));
-            let finding = of_file.find(|it| it.rule == Rule::WrongDeclaration);
-            let ours = finding.map(|it| it.message.split(',').next().unwrap().to_owned());
-            let theirs = sent(&apache, &path).map(|it| format!(".htaccess says {it}"));
+            let mut of_file =
+                findings.iter().filter(|finding| finding.path.ends_with(&format!("/{path}")));
+            let finding = of_file.find(|finding| finding.rule == Rule::WrongDeclaration);
+            let ours = finding.map(|finding| finding.message.split(',').next().unwrap().to_owned());
+            let theirs = sent(&apache, &path).map(|encoding| format!(".htaccess says {encoding}"));
             assert_eq!(ours, theirs, "{path} under {case:?}");
         }
     }
@@ -80,4 +81,39 @@ fn a_continued_directive_is_converted_and_repeated_whole() {
     let apache = Apache::serve(converted.root());
     let charsets = ["a.html", "held.html"].map(|path| sent(&apache, path));
     assert_eq!(charsets, [Some(Encoding::UTF_8), Some(Encoding::KOI8_R)]);
+}
+
+#[test]
+fn the_charset_of_a_script_is_the_one_that_php_sends() {
+    let cases = [
+        "AddDefaultCharset koi8-r",
+        "AddDefaultCharset koi8-r\nphp_value default_charset windows-1251",
+        "AddDefaultCharset koi8-r\nphp_value default_charset none",
+        "AddDefaultCharset koi8-r\nAddHandler application/x-httpd-php .html",
+        "AddType application/x-httpd-php .html\nphp_value default_charset koi8-r",
+    ];
+    let site = Site::new(&[]);
+    let paths = |index| ["a.php", "a.html"].map(|name| format!("{index}/{name}"));
+    for (index, case) in cases.iter().enumerate() {
+        site.write(&format!("{index}/.htaccess"), case.as_bytes());
+        paths(index).iter().for_each(|path| site.write(path, RUSSIAN.as_bytes()));
+    }
+    let (apache, report) = (Apache::serve_php(site.root()), site.check(&Checker::default()));
+    for path in (0..cases.len()).flat_map(paths) {
+        let is_garbled = sent(&apache, &path) != Some(Encoding::UTF_8);
+        assert_eq!(
+            site.summary(&report).contains(&format!("{path} wrong-declaration")),
+            is_garbled,
+            "{path}"
+        );
+    }
+
+    let fpm = Site::new(&[
+        ("garbled.php", "cp1251", RUSSIAN),
+        ("set/.user.ini", "ascii", "default_charset = \"windows-1251\""),
+        ("set/sound.php", "cp1251", RUSSIAN),
+    ]);
+    let mut checker = Checker::default();
+    checker.settings.disable(Rule::LegacyEncoding);
+    assert_eq!(fpm.summary(&fpm.check(&checker)), ["garbled.php wrong-declaration"]);
 }

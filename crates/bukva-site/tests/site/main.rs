@@ -1,8 +1,10 @@
 //! Whole sites, checked and converted through the public API.
 
 mod apache;
+mod applications;
 mod browser;
 mod check;
+mod code;
 mod convert;
 mod daemon;
 mod fixes;
@@ -68,8 +70,11 @@ impl Site {
         let files = walkdir::WalkDir::new(self.root()).into_iter().map(Result::unwrap);
         let files = files.filter(|entry| entry.file_type().is_file());
         files
-            .map(|it| {
-                (it.path().strip_prefix(self.root()).unwrap().into(), fs::read(it.path()).unwrap())
+            .map(|entry| {
+                (
+                    entry.path().strip_prefix(self.root()).unwrap().into(),
+                    fs::read(entry.path()).unwrap(),
+                )
             })
             .collect()
     }
@@ -106,6 +111,10 @@ impl Site {
     fn summary(&self, report: &Report) -> Vec<String> {
         let relative =
             |path: &str| Path::new(path).strip_prefix(self.root()).unwrap().display().to_string();
-        report.findings.iter().map(|it| format!("{} {}", relative(&it.path), it.rule)).collect()
+        report
+            .findings
+            .iter()
+            .map(|finding| format!("{} {}", relative(&finding.path), finding.rule))
+            .collect()
     }
 }

@@ -71,8 +71,8 @@ fn draw(name: &str, (encoding, declares, _, links): &Sketch) -> String {
             declaration("@charset \"%\";"),
             links
                 .iter()
-                .filter(|it| it.1.ends_with("css"))
-                .map(|it| format!("@import '/{}';", it.1))
+                .filter(|link| link.1.ends_with("css"))
+                .map(|link| format!("@import '/{}';", link.1))
                 .collect::<String>()
         ),
         Some("inc") => format!(

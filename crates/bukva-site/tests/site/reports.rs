@@ -26,8 +26,8 @@ fn report() -> Report {
 #[test]
 fn every_format_gives_the_same_place() {
     let json: Value = serde_json::from_str(&written(&report(), Format::Json)).unwrap();
-    let fields =
-        ["path", "line", "column", "rule", "severity", "count"].map(|it| json[it].to_string());
+    let fields = ["path", "line", "column", "rule", "severity", "count"]
+        .map(|field| json[field].to_string());
     assert_eq!(fields.join(" "), r#""a,b: 100%.html" 2 101 "invalid-reference" "error" 2"#);
     assert!(written(&report(), Format::Human).contains("a,b: 100%.html:2:101\n"));
     let annotation = "::error file=a%2Cb%3A 100%25.html,line=2,col=101,title=invalid-reference::";
@@ -53,8 +53,8 @@ fn names_and_page_text_stay_text_in_every_format() {
     assert_eq!(first(Format::Json)["path"], name);
     let results = first(Format::Sarif)["runs"][0]["results"].clone();
     let mut messages =
-        results.as_array().unwrap().iter().filter_map(|it| it["message"]["text"].as_str());
-    assert!(messages.any(|it| it.contains(r"##\[error\]\\\[a\\\](0)")), "{results}");
+        results.as_array().unwrap().iter().filter_map(|result| result["message"]["text"].as_str());
+    assert!(messages.any(|message| message.contains(r"##\[error\]\\\[a\\\](0)")), "{results}");
 }
 
 #[test]

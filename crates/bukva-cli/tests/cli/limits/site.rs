@@ -51,7 +51,7 @@ fn long_tags_and_many_gaps_take_linear_time() {
         "metas.html",
         format!("<meta charset='{}gbk'>{}", " ".repeat(MANY), "<meta charset=gbk>".repeat(MANY)),
     );
-    write("gaps.html", ('\u{20000}'..).take(MANY / 10).map(|it| format!("{it:200}")).collect());
+    write("gaps.html", ('\u{20000}'..).take(MANY / 10).map(|gap| format!("{gap:200}")).collect());
     let font = "--font=/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf";
     for command in ["check .", &format!("fonts --each --format=json {font} gaps.html")] {
         let run = capped(site.path(), 96, command);

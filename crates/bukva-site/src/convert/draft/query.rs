@@ -1,5 +1,6 @@
-//! Keeps links working. A browser encodes a query in the page's encoding, so a query that is to
-//! reach the server as it did before must be spelt out in percent escapes.
+//! Keeps links working. A browser encodes a query in the page's encoding, so one that is to reach
+//! the server as it did before must be spelt out in percent escapes. One that is spelt out already
+//! must be spelt again if its handler moves to UTF-8.
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -7,15 +8,48 @@ use std::ops::Range;
 use bukva::Encoding;
 use bukva::charref::{Context, references};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
 use crate::edit::Edit;
 use crate::link;
 use crate::outline::Url;
 
+const NOT_UNRESERVED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// Whether the URL's query may have text beyond ASCII, written in any way.
+pub(super) fn has_text(url: &Url, text: &str) -> bool {
+    let query = text[url.span.clone()].split_once('?').map_or("", |(_, query)| query);
+    !query.is_ascii() || query.contains(['&', '%'])
+}
+
+/// The edits that spell in UTF-8 each value of the query that is percent-encoded in `old`.
+pub(super) fn recode(url: &Url, text: &str, old: Encoding) -> Vec<Edit> {
+    let written = text[url.span.clone()].split('#').next().unwrap_or_default();
+    let mut start = url.span.start + written.find('?').map_or(written.len(), |mark| mark + 1);
+    let mut edits = Vec::new();
+    for value in text[start..url.span.start + written.len()].split(['&', '=', ';', '+']) {
+        let bytes: Vec<_> = percent_decode_str(value).collect();
+        let meant = old.decode(&bytes);
+        // A run of underscores is masked code.
+        let has_code = value.contains("____") || value.contains(['{', '$']);
+        if value.is_ascii()
+            && str::from_utf8(&bytes).is_err()
+            && !meant.contains('\u{fffd}')
+            && !has_code
+        {
+            let spelt = utf8_percent_encode(&meant, NOT_UNRESERVED).to_string();
+            edits.push(Edit::replace(start..start + value.len(), spelt));
+        }
+        start += value.len() + 1;
+    }
+    edits
+}
+
 /// The edits that make `url`, in `text`, send under UTF-8 what it sent under `old`.
 pub(super) fn preserve(url: &Url, text: &str, old: Encoding) -> Vec<Edit> {
     let written = &text[url.span.clone()];
-    let is_plain = written.is_ascii() && !written.contains('&');
-    if is_plain || !written.contains('?') || !link::is_fetched(written) {
+    if !link::is_fetched(written) {
         return Vec::new();
     }
     let pieces = pieces(url, text);
@@ -34,11 +68,11 @@ pub(super) fn preserve(url: &Url, text: &str, old: Encoding) -> Vec<Edit> {
 fn pieces(url: &Url, text: &str) -> Vec<(Range<usize>, String)> {
     let (offset, written) = (url.span.start, &text[url.span.clone()]);
     let expanded = references(written, Context::Attribute)
-        .filter(|it| url.in_attribute && it.value().is_some());
+        .filter(|reference| url.in_attribute && reference.value().is_some());
     let mut expanded = expanded.peekable();
     let (mut pieces, mut at) = (Vec::new(), 0);
     while let Some(character) = written[at..].chars().next() {
-        let (end, value) = match expanded.next_if(|it| it.span.start == at) {
+        let (end, value) = match expanded.next_if(|reference| reference.span.start == at) {
             Some(reference) => {
                 (reference.span.end, reference.value().unwrap_or_default().to_owned())
             }
@@ -55,7 +89,7 @@ fn encode(mut value: &str, encoding: Encoding, url: &Url) -> String {
     let mut escaped = String::new();
     while !value.is_empty() {
         let (encodable, rest) =
-            value.split_at(value.find(|it| !encoding.can_encode(it)).unwrap_or(value.len()));
+            value.split_at(value.find(|next| !encoding.can_encode(next)).unwrap_or(value.len()));
         for &byte in encoding.encode(encodable).unwrap_or_default().iter() {
             // A browser leaves most ASCII trail bytes as they are, so we do wherever syntax allows.
             let _ = match byte {

@@ -1,9 +1,27 @@
-//! The code in a template, which a browser never sees: PHP, `<% %>`, `{{ }}` and `{% %}`.
+//! Server code, which a browser never sees: where it is in a file, and what it says of charsets.
+//!
+//! `lexer` cuts the code into tokens, `reader` takes [`Facts`] from them, and `flow` follows those
+//! from file to file. No code is run.
+
+mod calls;
+mod expression;
+mod facts;
+pub(crate) mod flow;
+mod hazards;
+mod lexer;
+mod reader;
+mod settings;
+mod strings;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
+pub(crate) use facts::{Facts, Hazard, Label, Setting, Use, Value, is_same_charset};
+use lexer::{Class, Token, lex};
+pub(crate) use lexer::{Language, string_end};
 use memchr::memmem;
+use reader::Reader;
+pub(crate) use strings::{labels_after_keywords, placeholder_at};
 
 use crate::kind::Kind;
 use crate::search::find_any_ignoring_case;
@@ -14,30 +32,36 @@ const MASK: &str = "_";
 /// How long a `{{ }}` may be. Scripts have double braces too, and must not be swallowed.
 const LONGEST_PLACEHOLDER: usize = 200;
 
-/// Where a file's code is.
+/// Where a file's code is: PHP, `<% %>`, `{{ }}` and `{% %}`, or all of a program.
 #[derive(Default)]
 pub(crate) struct ServerCode {
     /// The blocks of code, with their delimiters, in order.
     pub blocks: Vec<Range<usize>>,
-    /// The string literals in PHP blocks, in order.
-    pub strings: Vec<Literal>,
-}
-
-/// A string literal in PHP.
-pub(crate) struct Literal {
-    /// Its content, without quotes.
-    pub span: Range<usize>,
-    /// Where its statement starts, not counting comments.
-    pub statement: usize,
+    /// The contents of its string literals, in order.
+    pub strings: Vec<Range<usize>>,
+    language: Language,
+    /// Kept until the facts are taken.
+    tokens: Vec<Token>,
 }
 
 impl ServerCode {
     pub fn find(text: &str, kind: Kind) -> Self {
         let mut code = Self::default();
-        if !kind.is_html() {
-            return code;
+        match kind {
+            Kind::Program | Kind::Java => {
+                code.language = if kind == Kind::Java { Language::Java } else { Language::Script };
+                lex(text.as_bytes(), 0, code.language, &mut code.tokens);
+                code.blocks.push(0..text.len());
+            }
+            _ if kind.is_html() => code.find_blocks(text.as_bytes(), kind),
+            _ => {}
         }
-        let bytes = text.as_bytes();
+        let strings = code.tokens.iter().filter(|token| token.class == Class::String);
+        code.strings = strings.map(|token| token.span()).collect();
+        code
+    }
+
+    fn find_blocks(&mut self, bytes: &[u8], kind: Kind) {
         // After one opener with no end, there is no end for any later one.
         let (mut php_closes, mut percent_closes, mut done) = (true, true, 0);
         for opener in find_any_ignoring_case(bytes, ["<?", "<%", "{{", "{%"]) {
@@ -45,18 +69,19 @@ impl ServerCode {
             let end = match &bytes[opener] {
                 _ if start < done => None,
                 b"<?" if php_closes && opens_php(&bytes[inside..], kind) => {
-                    let earlier_strings = code.strings.len();
-                    let end = code.read_php(bytes, inside);
+                    let (earlier, is_long) = (self.tokens.len(), is_php_tag(&bytes[inside..]));
+                    let first = inside + if is_long { "php".len() } else { 0 };
+                    let end = lex(bytes, first, Language::Php, &mut self.tokens);
                     php_closes = end.is_some();
                     // PHP may run to the end of its file; in plain HTML that is only a quotation.
                     let end = end.or((kind == Kind::Template).then_some(bytes.len()));
                     if end.is_none() {
-                        code.strings.truncate(earlier_strings);
+                        self.tokens.truncate(earlier);
                     }
                     end
                 }
                 b"<%" if percent_closes => {
-                    let end = past(bytes, inside, b"%>");
+                    let end = self.read_percent_block(bytes, inside, kind);
                     percent_closes = end.is_some();
                     end
                 }
@@ -65,41 +90,40 @@ impl ServerCode {
                 _ => None,
             };
             if let Some(end) = end {
-                code.blocks.push(start..end);
+                self.tokens.push(Token::new(Class::End, end..end));
+                self.blocks.push(start..end);
                 done = end;
             }
         }
-        code
     }
 
-    /// Notes the strings of the block whose code starts at `at`, and returns where it ends.
-    fn read_php(&mut self, bytes: &[u8], mut at: usize) -> Option<usize> {
-        let mut statement = at;
-        loop {
-            let mut literal = |span: Range<usize>| {
-                self.strings.push(Literal { span: span.clone(), statement });
-                span.end + 1
-            };
-            at = match *bytes.get(at..)? {
-                [b'?', b'>', ..] => return Some(at + 2),
-                [quote @ (b'"' | b'\''), ..] => literal(at + 1..string_end(bytes, at + 1, quote)?),
-                [b'<', b'<', b'<', ..] => heredoc(bytes, at + 3).map_or(at + 3, literal),
-                [b'/', b'*', ..] => {
-                    statement = past(bytes, at + 2, b"*/")?;
-                    statement
-                }
-                [b'/', b'/', ..] | [b'#', ..] => {
-                    let ends = |it: &[u8]| matches!(it, [b'\n' | b'\r', _] | b"?>");
-                    statement = at + bytes[at..].windows(2).position(ends)?;
-                    statement
-                }
-                [b';' | b'{' | b'}', ..] => {
-                    statement = at + 1;
-                    statement
-                }
-                _ => at + 1,
-            };
+    /// Reads ASP or JSP from `inside` its opening, and returns where it ends.
+    fn read_percent_block(&mut self, bytes: &[u8], inside: usize, kind: Kind) -> Option<usize> {
+        if bytes[inside..].starts_with(b"--") {
+            return past(bytes, inside, b"--%>");
         }
+        let end = past(bytes, inside, b"%>")?;
+        let code = &bytes[..end - "%>".len()];
+        let opening = code[inside..].trim_ascii_start();
+        self.language = match kind {
+            Kind::Jsp | Kind::AspNet => Language::Java,
+            _ => Language::VisualBasic,
+        };
+        // A directive has either kind of quotes, and Microsoft's encoded script is not worth reading.
+        if !opening.starts_with(b"#@~^") {
+            let language = if opening.starts_with(b"@") { Language::Java } else { self.language };
+            lex(code, inside, language, &mut self.tokens);
+        }
+        Some(end)
+    }
+
+    /// What the code or the settings say. `labels` are those of the file's own declarations, which
+    /// code may fill in.
+    pub fn take_facts(&mut self, text: &str, kind: Kind, labels: &[Range<usize>]) -> Facts {
+        let tokens = std::mem::take(&mut self.tokens);
+        let mut facts = Reader::new(text, &tokens, self.language).read(labels, &self.blocks);
+        settings::read(text, kind, &mut facts);
+        facts
     }
 
     /// The text with its code blanked out, byte for byte.
@@ -131,20 +155,23 @@ impl ServerCode {
         let next = self.blocks.partition_point(|block| block.end <= span.start);
         self.blocks.get(next).is_some_and(|block| block.start < span.end)
     }
-}
 
-impl Literal {
-    /// The last of the statement's code before this literal.
-    pub fn lead_in<'a>(&self, text: &'a str) -> &'a str {
-        const REACH: usize = 120;
-        let start = text.ceil_char_boundary(self.span.start.saturating_sub(REACH));
-        &text[start.max(self.statement)..self.span.start]
+    /// Whether the text goes beyond ASCII anywhere but in the comments of its code.
+    pub fn has_live_text(&self, text: &str) -> bool {
+        let starts = [0].into_iter().chain(self.blocks.iter().map(|block| block.end));
+        let ends = self.blocks.iter().map(|block| block.start).chain([text.len()]);
+        let between = starts.zip(ends).map(|(start, end)| start..end);
+        between.chain(self.strings.iter().cloned()).any(|span| !text[span].is_ascii())
     }
 }
 
+fn is_php_tag(after: &[u8]) -> bool {
+    after.get(..3).is_some_and(|word| word.eq_ignore_ascii_case(b"php"))
+}
+
 fn opens_php(after: &[u8], kind: Kind) -> bool {
-    let starts_with = |word: &[u8]| after.get(..3).is_some_and(|it| it.eq_ignore_ascii_case(word));
-    starts_with(b"php") || after.starts_with(b"=") || kind == Kind::Template && !starts_with(b"xml")
+    let is_xml = after.get(..3).is_some_and(|word| word.eq_ignore_ascii_case(b"xml"));
+    is_php_tag(after) || after.starts_with(b"=") || kind == Kind::Template && !is_xml
 }
 
 fn past(bytes: &[u8], start: usize, delimiter: &[u8]) -> Option<usize> {
@@ -154,32 +181,6 @@ fn past(bytes: &[u8], start: usize, delimiter: &[u8]) -> Option<usize> {
 fn placeholder_end(bytes: &[u8], start: usize, delimiter: &[u8]) -> Option<usize> {
     let end = past(&bytes[..bytes.len().min(start + LONGEST_PLACEHOLDER)], start, delimiter)?;
     (!bytes[start..end].contains(&b'<')).then_some(end)
-}
-
-/// The offset of the `quote` that closes a string in a language with backslash escapes.
-pub(crate) fn string_end(bytes: &[u8], mut at: usize, quote: u8) -> Option<usize> {
-    loop {
-        at += memchr::memchr2(quote, b'\\', bytes.get(at..)?)?;
-        if bytes[at] == quote {
-            return Some(at);
-        }
-        at += 2;
-    }
-}
-
-/// The body of the heredoc whose name starts at `at`. One that is never closed takes the rest.
-fn heredoc(bytes: &[u8], at: usize) -> Option<Range<usize>> {
-    let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-    let start = at + bytes[at..].iter().take_while(|byte| b" '\"".contains(byte)).count();
-    let name = &bytes[start..][..bytes[start..].iter().take_while(|it| is_name(it)).count()];
-    let body = start + name.len();
-    let closes = |&line_end: &usize| {
-        let line = &bytes[line_end + 1..];
-        let indent = line.iter().take_while(|byte| b" \t".contains(byte)).count();
-        line[indent..].strip_prefix(name).is_some_and(|rest| !rest.first().is_some_and(is_name))
-    };
-    let mut line_ends = memchr::memchr_iter(b'\n', &bytes[body..]).map(|found| body + found);
-    (!name.is_empty()).then(|| body..line_ends.find(closes).unwrap_or(bytes.len()))
 }
 
 #[cfg(test)]
