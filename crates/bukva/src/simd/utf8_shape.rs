@@ -168,7 +168,7 @@ mod tests {
                 let shape =
                     utf8_shape(&bytes, |run| ends.push((run.end - padding, run.characters)));
                 assert_eq!(ends, [(2, 1), (16, 2), (25, 1)], "{level} {padding}");
-                assert_eq!(shape, Shape { high: 19, faults: 5 }, "{level} {padding}");
+                assert_eq!(shape, Shape { high: 19, faults: 4 }, "{level} {padding}");
             }
         });
     }

@@ -19,8 +19,9 @@ impl Window<'_> {
     /// Whether this is UTF-8 with a non-ASCII character, and at worst a cut one at the end.
     pub fn is_utf8(&self) -> bool {
         let (valid, rest) = self.bytes.split_at(self.valid);
-        let is_cut =
-            || rest.len() < 4 && str::from_utf8(rest).is_err_and(|it| it.error_len().is_none());
+        let is_cut = || {
+            rest.len() < 4 && str::from_utf8(rest).is_err_and(|error| error.error_len().is_none())
+        };
         rest.is_empty() || is_cut() && !valid.is_ascii()
     }
 

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::judge::Window;
 use super::mixed::{self, shift};
 use super::opening::{Declarations, Opening, Outcome, Shortcut};
+use super::signature;
 use super::transcoder::{Transcoder, append};
 use super::{Document, LEAD_IN, Policy, Sniffer, Span, Verdict};
 use crate::code_points::CodePoints;
@@ -169,6 +170,10 @@ impl Sniffer {
     pub(super) fn open_joined(&self, bytes: &[u8]) -> Option<(Transcoder, Declarations, usize)> {
         let recovers = self.policy == Policy::Recover && self.forced.is_none();
         if !(self.is_plain_text() && recovers && mixed::has_join(bytes)) {
+            return None;
+        }
+        // The first part of a binary file can be too short to show what it is.
+        if signature::has_magic_number(bytes) {
             return None;
         }
         let first = mixed::first_part(bytes);

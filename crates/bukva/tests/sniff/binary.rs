@@ -48,6 +48,8 @@ fn small_images_and_noise_are_binary() {
         [&bmp[..], &[b'x'; 3072]].concat(),
         [&b"II*\0\x08\x0c\0\0"[..], &[0xe0; 3072]].concat(),
         [&b"MM\0*\0\0\x0c\x08"[..], &[b'a'; 3072]].concat(),
+        [&b"\xde\x12\x04\x95"[..], &encode("a table in UTF-16\r\n", Encoding::UTF_16LE).repeat(9)]
+            .concat(),
         noise.take(200).collect(),
         vec![0; 100],
         vec![0, 1, 2, 3],

@@ -114,7 +114,15 @@ fn a_label_is_followed_in_short_text_unless_it_is_false() {
 #[test]
 fn wide_text_needs_no_byte_order_mark_in_any_script() {
     let words = ["ok", "Привет", "Ελλάδα", "שלום", "مرحبا", "ภาษาไทย", "नमस्ते दुनिया", "გამარჯობა"];
-    let more = ["ሰላም ለዓለም", "ភាសាខ្មែរ", "안녕하세요", "我们的图书馆", "今月の終わり", KOREAN];
+    let more = [
+        "ሰላም ለዓለም",
+        "ភាសាខ្មែរ",
+        "അവന്\u{200d} വന്നു",
+        "안녕하세요",
+        "我们的图书馆",
+        "今月の終わり",
+        KOREAN,
+    ];
     let orders = [Encoding::UTF_16LE, Encoding::UTF_16BE, Encoding::UTF_32LE, Encoding::UTF_32BE];
     for text in words.into_iter().chain(more) {
         for encoding in orders {

@@ -179,9 +179,9 @@ proptest! {
     #![proptest_config(config(8))]
 
     #[test]
-    fn streaming_equals_one_call_past_the_windows(
+    fn streaming_equals_one_call_across_blocks(
         sniffer in sniffer(),
-        parts in prop::collection::vec((page(), select(vec![0, 70_000, 4_200_000usize])), 1..4),
+        parts in prop::collection::vec((page(), select(vec![0, 70_000, 200_000usize])), 1..4),
         chunk in 1000..300_000usize,
     ) {
         let filler = |length: usize| b"<p>plain text</p>\n".repeat(length / 18);

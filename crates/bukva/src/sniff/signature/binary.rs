@@ -10,7 +10,7 @@ const MOST_BITS_A_BYTE: f32 = 7.5;
 const MOST_SEPARATORS: usize = 4;
 
 /// Whether `start` is that of a known format. A small file of these can have few controls.
-pub(super) fn has_magic_number(start: &[u8]) -> bool {
+pub fn has_magic_number(start: &[u8]) -> bool {
     // A signature that is all letters counts only with the bytes after it, which text never has.
     let has_header = || start.iter().take(32).any(|&byte| is_control(byte));
     match start {

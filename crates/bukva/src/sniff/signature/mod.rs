@@ -6,6 +6,7 @@ mod ebcdic;
 mod seven_bit;
 mod wide;
 
+pub(super) use binary::has_magic_number;
 pub(super) use seven_bit::{has_utf7_signature, is_iso_2022_jp};
 
 use crate::detect::{self, Hints};
@@ -90,7 +91,7 @@ pub(super) fn is_seven_bit(head: &[u8]) -> bool {
 
 fn unlike_ascii(head: &[u8], expected: Option<Encoding>) -> Option<Signature> {
     let sample = &head[..head.len().min(SAMPLE)];
-    if binary::has_magic_number(sample) {
+    if has_magic_number(sample) {
         return Some(Signature::Binary);
     }
     let mut controls = simd::count_controls(sample);
@@ -130,7 +131,7 @@ pub(super) fn confirm(head: &[u8], declared: Encoding) -> Option<Encoding> {
         {
             return Some(declared);
         }
-        _ if declaration::bom(head).is_some() || binary::has_magic_number(head) => return None,
+        _ if declaration::bom(head).is_some() || has_magic_number(head) => return None,
         _ => {}
     }
     let sample = &head[..head.len().min(SAMPLE)];

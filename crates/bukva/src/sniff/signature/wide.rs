@@ -140,7 +140,9 @@ impl Profile {
             // Two narrow spaces are far commoner than a dagger.
             profile.controls += u16::from(is_control | (unit == 0x2020));
             profile.ascii += u16::from((unit < 0x80) & !is_control);
-            profile.alphabet += u16::from(unit >> shift == row);
+            // Indic scripts and Persian spell with the two zero-width joiners.
+            profile.alphabet +=
+                u16::from((unit >> shift == row) | (unit | 1 == 0x200d) & letter.is_some());
             profile.east_asian += u16::from(is_east_asian);
         }
         profile
