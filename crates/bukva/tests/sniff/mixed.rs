@@ -80,6 +80,7 @@ fn legacy_words_that_look_like_utf8_stay_legacy() {
     assert_mends(&Sniffer::new(), &[(&CHINESE.repeat(4), UTF_8), (&cells, Encoding::GBK)]);
     let misspelt = format!("<p>{RUSSIAN}<p>Eщё раз<p>Eщё");
     assert_mends(&served_as("koi8-r"), &[(&misspelt, Encoding::KOI8_R)]);
+    assert_mends(&served_as("latin1"), &[("<p>A hole of Ø¾ in the plate", Encoding::WINDOWS_1252)]);
     let lesson = "<p>If é turns into Ã©, look for <code>Ã¨</code> where è should be.";
     assert_mends(&served_as("latin1"), &[(lesson, Encoding::WINDOWS_1252)]);
 }

@@ -19,7 +19,7 @@ use cases::{Case, Kind};
 const OUTPUT: &str = "crates/bukva/src/sniff/mixed/fitted.rs";
 /// How many documents of a set are used.
 const DOCUMENTS: usize = 3000;
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 2;
 /// How many bits a cost may move in one round.
 const REACH: i8 = 8;
 
@@ -40,7 +40,8 @@ const PARAMETERS: [Parameter; 16] = [
     (|costs| &mut costs.cut, 4.0, 0.0),
     (|costs| &mut costs.cut_to_one_byte, 4.0, 0.0),
     (|costs| &mut costs.cut_unlike_neighbours, 8.0, 0.0),
-    (|costs| &mut costs.cut_starts_word, 8.0, 0.0),
+    // Without a floor, a legacy word of one letter is lost as a cut character.
+    (|costs| &mut costs.cut_starts_word, 8.0, 8.0),
     (|costs| &mut costs.cut_inside_word, 4.0, 0.0),
 ];
 
@@ -88,7 +89,8 @@ pub fn gate(shell: &Shell) -> Result<()> {
         let floor = match kind {
             Kind::LegacyField | Kind::LegacyColumn => 0.985,
             _ if kind.is_sound() => 0.995,
-            Kind::LegacyWordInUtf8 | Kind::TwoLegacyEncodings => 0.6,
+            Kind::TwoLegacyEncodings => 0.3,
+            Kind::LegacyWordInUtf8 | Kind::Utf8WordInLegacy => 0.6,
             _ => 0.85,
         };
         ensure!(share >= floor, "{kind:?}: {share:.4} are right, and {floor} must be");

@@ -13,6 +13,8 @@ const BYTES_COUNTED: usize = 4096;
 const WORDS_PRICED: usize = 64;
 /// Legacy text has fewer characters in valid runs than one for this many faults.
 const FAULTS_PER_CHANCE_CHARACTER: usize = 8;
+/// Legacy text is not valid UTF-8 for this many distinct bytes, or accents in Latin words.
+const BEYOND_CHANCE: u32 = 14;
 /// A word that costs less than this for each byte is too ordinary to be valid UTF-8 by chance.
 const ORDINARY_BITS: f32 = 5.0;
 
@@ -73,7 +75,7 @@ pub(crate) fn weigh(window: &Window, claims: &[Claim], hints: &Hints) -> Balance
         hints.claimed.first().copied().unwrap_or_else(|| detect::guess(sample, hints).encoding);
     let runs = Words::default().utf8_in_legacy(sample, legacy);
     if !runs.is_empty() {
-        let is_pasted = utf8_claim.is_none() && runs.iter().all(|run| is_code(&sample[run.end..]));
+        let is_pasted = runs.iter().all(|run| is_code(&sample[run.end..]));
         return match is_mostly_utf8 || is_enough_utf8 && !is_pasted {
             true => answer(true, is_valid),
             false => Balance { without_utf8: without_utf8(sample), ..answer(false, false) },
@@ -86,7 +88,11 @@ pub(crate) fn weigh(window: &Window, claims: &[Claim], hints: &Hints) -> Balance
     let gain = |word: &Word| if word.is_repeat { 0.0 } else { word.gain };
     let (cost, is_legacy) = words::segment(sample, &words, 0.0, gain);
     let mut as_utf8 = words.iter().zip(&is_legacy).filter(|&(_, is_legacy)| !is_legacy);
-    if !as_utf8.any(|(word, _)| word.strays == 0 || word.valid > word.strays) {
+    let is_evidence = |word: &Word| {
+        let is_too_little = weight == 0 && word::is_lone_pair(&sample[word.range.clone()]);
+        (word.strays == 0 || word.valid > word.strays) && !is_too_little
+    };
+    if !as_utf8.any(|(word, _)| is_evidence(word)) {
         return answer(false, false);
     }
     let has_legacy = is_legacy.contains(&true) || words.iter().any(|word| word.strays > 0);
@@ -98,16 +104,30 @@ pub(crate) fn weigh(window: &Window, claims: &[Claim], hints: &Hints) -> Balance
 
 /// Whether the start of this valid UTF-8 is plainly no accident. It spares most pages the detector.
 fn starts_plainly(valid: &[u8], is_expected: bool) -> bool {
-    let start = &valid[simd::ascii_prefix(valid)..];
-    // One Latin-1 character or punctuation mark, with ASCII after it.
-    let is_common =
-        matches!(start, [0xc2 | 0xc3, _, 0..0x80, _, ..] | [0xe2, 0x80, _, 0..0x80, ..]);
+    let (mut seen, mut in_latin_words, mut at) = (0u128, 0, 0);
+    for _ in 0..4 * BEYOND_CHANCE {
+        at += simd::ascii_prefix(&valid[at..]);
+        let is_letter = |at: usize| valid.get(at).is_some_and(u8::is_ascii_alphabetic);
+        let is_in_latin_word = is_letter(at.wrapping_sub(1)) || is_letter(at + 2);
+        let is_typical = match valid[at..] {
+            [] => break,
+            // Common Chinese, Korean and Thai have no such byte.
+            [0x80..=0xa0, ..] => true,
+            // A Latin-1 character among ASCII.
+            [0xc2 | 0xc3, _, 0..0x80, _, ..] => true,
+            [lead, ..] => lead >= 0xc2 && is_in_latin_word,
+        };
+        seen |= 1 << (valid[at] & 0x7f);
+        in_latin_words += u32::from(valid[at] >= 0xc2 && is_in_latin_word);
+        if is_expected && is_typical || seen.count_ones() + in_latin_words >= BEYOND_CHANCE {
+            return true;
+        }
+        at += 1;
+    }
     let is_ordinary = |word: &[u8]| {
         model::cost(&Encoding::UTF_8.decode(word)) < ORDINARY_BITS * word.len() as f32
     };
-    is_expected && is_common
-        || word::has_long_run(&start[..start.len().min(256)])
-        || is_expected && non_ascii_words(valid).take(4).any(|word| is_ordinary(&valid[word]))
+    is_expected && non_ascii_words(valid).take(1).any(|word| is_ordinary(&valid[word]))
 }
 
 /// Whether the next tag ends a script or a style sheet, which are pasted from elsewhere.

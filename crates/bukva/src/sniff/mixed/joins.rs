@@ -51,10 +51,18 @@ impl Joins {
             self.at_line_start = block.ends_with(b"\n");
             return None;
         }
-        for end in memmem::find_iter(block, UTF16_NEWLINE).map(|at| at + 2).chain([block.len()]) {
+        let (newline, bom) = (memmem::Finder::new(UTF16_NEWLINE), memmem::Finder::new(UTF8_BOM));
+        while done < block.len() {
+            if self.in_utf16
+                && let length @ 1.. = plain_utf16_lines(&block[done..])
+            {
+                parts.push((done..done + length, true));
+                (done, self.at_line_start) = (done + length, true);
+            }
+            let end = newline.find(&block[done..]).map_or(block.len(), |at| done + at + 2);
             let start = done + utf16_start(&block[done..end], self.in_utf16);
             let from = done;
-            for bom in memmem::find_iter(&block[from..start], UTF8_BOM).map(|at| from + at) {
+            for bom in bom.find_iter(&block[from..start]).map(|at| from + at) {
                 if block[..bom].ends_with(b"\n") || bom == done && self.at_line_start {
                     parts.push((done..bom, false));
                     done = bom + UTF8_BOM.len();
@@ -78,10 +86,30 @@ impl Joins {
     }
 }
 
+/// The length of the first lines of UTF-16 that have neither a narrow newline nor a byte order mark.
+fn plain_utf16_lines(bytes: &[u8]) -> usize {
+    let units = bytes.as_chunks().0;
+    let is_odd =
+        |unit: u16| (unit & 0xff == 0x0a) & (unit != 0x0a) | (unit >> 8 == 0x0a) | (unit == 0xfeff);
+    // With no early exit, the compiler tests a whole step at once.
+    let is_plain = |step: &&[[u8; 2]; 32]| {
+        !step.iter().fold(false, |odd, &unit| odd | is_odd(u16::from_le_bytes(unit)))
+    };
+    let plain = 32 * units.as_chunks().0.iter().take_while(is_plain).count();
+    units[..plain].iter().rposition(|unit| unit == UTF16_NEWLINE).map_or(0, |at| 2 * at + 2)
+}
+
 /// Where UTF-16 starts in `bytes`, which reach to the next UTF-16 newline or else to a block's end.
 /// It is their length if there is none.
 fn utf16_start(bytes: &[u8], after_utf16: bool) -> usize {
     let line = bytes.strip_suffix(UTF16_NEWLINE);
+    if after_utf16
+        && line.is_some_and(|line| {
+            line.len().is_multiple_of(2) && !line.chunks(2).any(|unit| unit[1] == b'\n')
+        })
+    {
+        return 0;
+    }
     let is_narrow = |text: &[u8]| {
         // In India's scripts, every second byte is a tab or a line's end.
         let spaces = text.iter().skip(1).step_by(2).filter(|&&byte| byte < b' ').count();
@@ -118,7 +146,8 @@ fn utf16_start(bytes: &[u8], after_utf16: bool) -> usize {
         match start == unchanged {
             // UTF-16BE has the same two bytes around each line's end.
             true if !after_utf16 => {
-                cost.min(model::cost(&Encoding::UTF_16BE.decode(&bytes[from & !1..start - 1])))
+                let big_endian = Encoding::UTF_16BE.decode(&bytes[from & !1..start - 1]);
+                cost.min(model::cost(&big_endian) + costs().switch_utf16)
             }
             true => cost,
             false => cost + costs().switch_utf16,

@@ -16,10 +16,10 @@ const STATES: usize = 4;
 /// The first block has a probe for each passage of this many bytes, up to the most. Later blocks
 /// have one, at their end.
 const PASSAGE: usize = 128;
-const MOST_PROBES: usize = 8;
+const MOST_PROBES: usize = 4;
 /// A probe reads this many bytes. They read badly if each costs more than this.
-const PROBE: usize = 20;
-const FLUENT_BITS: f32 = 7.0;
+const PROBE: usize = 24;
+const FLUENT_BITS: f32 = 7.5;
 /// The confidence that a run of lines needs in another encoding.
 const SURE: f32 = 0.9;
 /// How many words of a line are priced.
@@ -48,7 +48,13 @@ impl Lines {
     /// reached without them.
     pub fn find(&mut self, bytes: &[u8], is_late: bool, hints: &Hints) -> Vec<Span> {
         let current = self.current();
-        if current == Encoding::UTF_8 || simd::ascii_prefix(bytes) == bytes.len() {
+        // The verdict has already weighed a document of one line.
+        let has_lines = || {
+            let rest = &bytes[simd::ascii_prefix(bytes)..];
+            let next_line = memchr::memchr2(b'\n', b'\r', rest).map_or(&[][..], |at| &rest[at..]);
+            !(if self.is_first_block && !is_late { next_line } else { rest }).is_ascii()
+        };
+        if current == Encoding::UTF_8 || !has_lines() {
             return Vec::new();
         }
         let rival =
@@ -68,6 +74,9 @@ impl Lines {
         if rivals.is_empty() {
             return Vec::new();
         }
+        // A guess from two encodings at once can be a third, which suits neither.
+        let first = non_ascii_lines(bytes).next().unwrap_or_default();
+        rivals.push(detect::guess(&bytes[first], hints).encoding);
         for rival in rivals {
             if !self.encodings.contains(&rival) {
                 self.encodings.truncate(STATES - 1);
@@ -112,7 +121,8 @@ impl Lines {
 fn probes(bytes: &[u8], count: usize) -> impl Iterator<Item = usize> {
     let ascii_end: usize =
         bytes.rchunks(PROBE).take_while(|chunk| chunk.is_ascii()).map(<[u8]>::len).sum();
-    let last = (bytes.len() - ascii_end).saturating_sub(PROBE);
+    let end = bytes[..bytes.len() - ascii_end].iter().rposition(|byte| !byte.is_ascii());
+    let last = end.unwrap_or(0).saturating_sub(PROBE);
     (0..=count).map(move |index| {
         let from = if index == count { last } else { last / count * index };
         let at = from + simd::ascii_prefix(&bytes[from..]);
@@ -122,6 +132,10 @@ fn probes(bytes: &[u8], count: usize) -> impl Iterator<Item = usize> {
 
 fn reads_badly(rest: &[u8], encoding: Encoding) -> bool {
     let (sample, mut text) = (&rest[..rest.len().min(PROBE)], String::with_capacity(4 * PROBE));
+    // Among ASCII, a few letters are too little to go on.
+    if 2 * sample.iter().filter(|byte| !byte.is_ascii()).count() < PROBE {
+        return false;
+    }
     encoding.decoder().push(sample, &mut text);
     model::cost(&text) > FLUENT_BITS * sample.len() as f32
 }

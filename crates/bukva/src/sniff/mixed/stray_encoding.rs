@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::costs::costs;
 use super::word::{self, Word};
 use super::words::price;
-use crate::detect::{self, Hints};
+use crate::detect::{self, Encodings, Hints};
 use crate::{Encoding, model};
 
 /// How many damaged words are looked at.
@@ -14,6 +14,10 @@ const SAMPLE: usize = 64;
 const ENOUGH_TO_DETECT: usize = 24;
 /// With fewer, each likely encoding is tried with this many bytes of the text on each side.
 const CONTEXT: usize = 40;
+
+/// The encodings that most strays are pasted from.
+const COMMON: [Encoding; 3] =
+    [Encoding::WINDOWS_1252, Encoding::WINDOWS_1251, Encoding::WINDOWS_1250];
 
 /// The last choice, which holds for later blocks until they bring a new byte.
 #[derive(Clone, Debug, Default)]
@@ -35,8 +39,27 @@ impl StrayEncoding {
     }
 }
 
+/// Whether the one fault of `word` is a sign such as `©`, which all the common encodings read alike.
+/// Before a small letter it may be a capital of ISO-8859-2.
+fn has_one_shared_sign(word: &[u8]) -> bool {
+    let mut faults = word::faults(word);
+    let (Some(fault), None) = (faults.next(), faults.next()) else { return false };
+    let byte = word[fault.start];
+    let [usual, others @ ..] =
+        COMMON.map(|common| common.byte_table().map(|table| table[usize::from(byte)]));
+    others == [usual; 2]
+        && (byte <= 0xa0 || !word.get(fault.end).is_some_and(u8::is_ascii_lowercase))
+}
+
 fn detect(bytes: &[u8], damaged: &[Range<usize>], hints: &Hints) -> Encoding {
     let usual = hints.claimed.first().copied().unwrap_or(Encoding::WINDOWS_1252);
+    let is_allowed =
+        |encoding: Encoding| hints.excluded.within(Encodings::of([encoding])).len() == 0;
+    if is_allowed(usual)
+        && damaged.iter().take(SAMPLE).all(|word| has_one_shared_sign(&bytes[word.clone()]))
+    {
+        return usual;
+    }
     let mut words = price(bytes, damaged.iter().take(SAMPLE).cloned(), usual);
     words.retain(|word| (word.strays > 0 || word.gain < 0.0) && !word.is_repeat);
     let is_legacy = |word: &Word| word.valid < 4 * word.strays;
@@ -66,13 +89,8 @@ fn detect(bytes: &[u8], damaged: &[Range<usize>], hints: &Hints) -> Encoding {
         }
         model::cost(&text) + if encoding == usual { 0.0 } else { costs().unusual_legacy }
     };
-    let mut likely = vec![
-        usual,
-        detected,
-        Encoding::WINDOWS_1252,
-        Encoding::WINDOWS_1251,
-        Encoding::WINDOWS_1250,
-    ];
+    let mut likely = [&[usual, detected], &COMMON[..]].concat();
+    likely.retain(|&encoding| encoding == detected || is_allowed(encoding));
     likely.sort_unstable();
     likely.dedup();
     let priced = likely.into_iter().map(|encoding| (cost_in_context(encoding), encoding));

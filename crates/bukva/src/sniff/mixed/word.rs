@@ -109,6 +109,12 @@ pub(super) fn with_strays(word: &[u8], legacy: Encoding) -> String {
     text + &Encoding::UTF_8.decode(&word[done..])
 }
 
+/// Whether `word` is only two bytes that give no Latin character. Such a word never overrules a
+/// declaration, as the model prices signs like `Ø½` too high.
+pub(super) fn is_lone_pair(word: &[u8]) -> bool {
+    matches!(word, [0xc9..=0xdf, _])
+}
+
 pub(super) fn has_long_run(valid: &[u8]) -> bool {
     valid.split(u8::is_ascii).any(|run| run.len() >= LONG_RUN)
 }

@@ -53,11 +53,12 @@ impl Words {
     pub(super) fn utf8_in_legacy(&mut self, bytes: &[u8], legacy: Encoding) -> Vec<Range<usize>> {
         let valid = valid_words(bytes);
         if !self.has_utf8 {
-            // One run has to prove it alone. Single Chinese characters are often valid UTF-8.
+            // One run has to prove it alone. One or two Chinese characters are often valid UTF-8.
             let can_prove = |word: &&Range<usize>| {
-                legacy.is_single_byte()
-                    || bytes[word.start..word.end].iter().filter(|byte| !byte.is_ascii()).count()
-                        > 2
+                let word = &bytes[word.start..word.end];
+                let high = word.iter().filter(|byte| !byte.is_ascii());
+                !word::is_lone_pair(word)
+                    && (legacy.is_single_byte() || !matches!(high.count(), 2 | 4))
             };
             let words = price(bytes, valid.iter().filter(can_prove).cloned(), legacy);
             let cost = |word: &Word| if word.is_repeat { 0.0 } else { -word.gain };
