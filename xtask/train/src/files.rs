@@ -30,12 +30,30 @@ pub fn typeset_share(language: &str) -> f64 {
     if language == "en" { 0.7 } else { 0.1 }
 }
 
-/// `text` with the signs that word processors and page editors put in for what was typed.
+/// `text` with the signs that word processors and page editors put in for what was typed,
+/// and sometimes with a few amounts: packages in UTF-8 have fewer of those than old files do.
 pub fn typeset(text: &str, random: &mut Random) -> String {
     let apostrophe = if random.chance(0.1) { '´' } else { '’' };
+    /// The signs that Western keyboards and editors offer, each as it is used. `#` is a number.
+    const AMOUNTS: [&str; 24] = [
+        "½", "¼", "¾", "#½", "#¼", "#¾", "# ± 2", "±#", "# × 4", "# ÷ 2", "#°", "# µl", "µM",
+        "#m³", "§ #", "¶ #", "£#", "€#", "# €", "¥#", "#¢", "#‰", "¦", "Ø#",
+    ];
+    let has_amounts = text.is_ascii() && random.chance(0.4);
     let has_hard_spaces = random.chance(0.3);
+    let corrections = [
+        ("...", "…"),
+        (" - ", " – "),
+        (" 1/2 ", " ½ "),
+        (" 1/4 ", " ¼ "),
+        (" 3/4 ", " ¾ "),
+        ("(c)", "©"),
+        ("(R)", "®"),
+    ];
+    let corrected =
+        corrections.iter().fold(text.to_owned(), |text, (typed, sign)| text.replace(typed, sign));
     let mut typeset = String::new();
-    for character in text.replace("...", "…").replace(" - ", " – ").chars() {
+    for character in corrected.chars() {
         let opens = typeset.ends_with(char::is_whitespace) || typeset.is_empty();
         let ends_sentence = typeset.ends_with(['.', ':']);
         match character {
@@ -49,6 +67,10 @@ pub fn typeset(text: &str, random: &mut Random) -> String {
                     "\u{a0}".repeat(1 + random.below(4)),
                     random.pick(&["\n", " ", ""])
                 );
+            }
+            ' ' if has_amounts && random.chance(0.02) => {
+                let number = (1 + random.below(200)).to_string();
+                typeset += &format!(" {} ", random.pick(&AMOUNTS).replace('#', &number));
             }
             _ => typeset.push(character),
         }

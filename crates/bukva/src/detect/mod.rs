@@ -5,6 +5,7 @@
 //! end, and a few of its bytes may be corrupt.
 
 mod language;
+mod pairs;
 mod price;
 mod priors;
 mod refutation;

@@ -3,8 +3,8 @@
 //! It is crude, so it only drops the encodings that are far behind. For most texts that are not in
 //! the Latin script, that leaves one.
 
+use super::pairs::Pairs;
 use super::priors::Priors;
-use super::sample::end_of_run;
 use super::sets::{Bytes, Encodings};
 use crate::model::schema::legacy::{COUNT, EXTENSIONS, Legacy, STEP};
 use crate::model::tables::pair_rows;
@@ -16,10 +16,6 @@ const ROUNDS: i16 = 5;
 /// No encoding is dropped for good before this round ends, since texts open with odd things. From
 /// then on, only the bytes that the rest disagree on are sought.
 const FIRST_DECISIVE_ROUND: i16 = 2;
-/// A text that keeps repeating itself is given up on after this many pairs.
-const MOST_PAIRS: usize = 96;
-/// How many bytes of a run are tested for being UTF-8.
-const LONGEST_PASTE: usize = 64;
 /// The margin gains a step for every few pairs: the tables flatter an encoding that serves many
 /// languages.
 const PAIRS_PER_EXTRA_STEP: i16 = 4;
@@ -29,12 +25,14 @@ const USUAL_STEPS_PER_PAIR: i16 = 9;
 const FLUENT_STEPS_PER_PAIR: i16 = 12;
 /// How much is kept after the last disputed byte, for the sake of the words around it.
 const TAIL: usize = 128;
+/// The same where some bytes were no longer sought, for the sake of a few more words with those.
+const TAIL_WITH_FAMILIAR_BYTES: usize = 4096;
 
 /// What is left to decide.
 pub(super) struct Shortlist<'a> {
     /// The encodings that the window may be in.
     pub encodings: Encodings,
-    /// The window, less any end of it that they all read alike.
+    /// The window, less any end of it that has nothing new.
     pub window: &'a [u8],
     /// Whether there were enough pairs to go by, and they are typical of the leader.
     is_fluent: bool,
@@ -82,14 +80,7 @@ impl<'a> Shortlist<'a> {
 
 #[inline(always)]
 fn run<'a>(kernels: impl Kernels, window: &'a [u8], priors: &Priors) -> Shortlist<'a> {
-    let mut pairs = Pairs {
-        window,
-        at: 0,
-        seen: [0; _],
-        bytes: Bytes::default(),
-        budget: MOST_PAIRS,
-        is_at_end: false,
-    };
+    let mut pairs = Pairs::new(window);
     // Half of a bonus counts here: a rival that the pairs favour should still be tried.
     let mut totals = priors.bonuses;
     for total in &mut totals.0 {
@@ -123,10 +114,11 @@ fn run<'a>(kernels: impl Kernels, window: &'a [u8], priors: &Priors) -> Shortlis
             wanted = Bytes::disputed_by(encodings);
         }
     }
-    let is_complete = pairs.budget > 0 && pairs.is_at_end;
+    let is_complete = pairs.is_at_end;
+    let tail = if pairs.familiar == Bytes::default() { TAIL } else { TAIL_WITH_FAMILIAR_BYTES };
     Shortlist {
         encodings,
-        window: if is_complete { &window[..window.len().min(pairs.at + TAIL)] } else { window },
+        window: if is_complete { &window[..window.len().min(pairs.at + tail)] } else { window },
         is_fluent: count >= FIRST_DECISIVE_ROUND * ROUND && least <= FLUENT_STEPS_PER_PAIR * count,
         totals,
         bytes: pairs.bytes,
@@ -177,58 +169,4 @@ fn near_the_best(
         }
     }
     (near, least)
-}
-
-/// The distinct pairs that start with a non-ASCII byte, each with the byte before it.
-struct Pairs<'a> {
-    window: &'a [u8],
-    at: usize,
-    /// A bit for each hash of a pair and the byte before it.
-    seen: [u64; 16],
-    bytes: Bytes,
-    budget: usize,
-    /// Whether the last search ran out of window.
-    is_at_end: bool,
-}
-
-impl Pairs<'_> {
-    #[inline(always)]
-    fn next(&mut self, kernels: impl Kernels, wanted: Bytes) -> Option<[u8; 3]> {
-        loop {
-            self.budget = self.budget.checked_sub(1)?;
-            self.is_at_end = true;
-            let next = *self.window.get(self.at)?;
-            if (self.at == 0) | !wanted.contains(next) {
-                self.at += wanted.find(kernels, &self.window[self.at..])?;
-                if let Some(length) = utf8_run(&self.window[self.at..]) {
-                    self.at += length;
-                    continue;
-                }
-            }
-            self.bytes.insert(self.window[self.at]);
-            let &[byte, after] = self.window[self.at..].first_chunk()?;
-            self.is_at_end = false;
-            self.bytes.insert(after);
-            let before = if self.at == 0 { b' ' } else { self.window[self.at - 1] };
-            self.at += 2;
-            let hash = u32::from_le_bytes([before.min(0x80), byte, after, 0])
-                .wrapping_mul(0x9e37_79b1)
-                >> 22;
-            let (word, bit) = (&mut self.seen[hash as usize / 64], 1 << (hash % 64));
-            if *word & bit == 0 {
-                *word |= bit;
-                return Some([before, byte, after]);
-            }
-            self.at = end_of_run(self.window, self.at);
-        }
-    }
-}
-
-/// The length of the non-ASCII bytes that `bytes` starts with, if they are UTF-8. Legacy pages have
-/// such pieces pasted in, and they say nothing of the rest.
-#[inline(always)]
-fn utf8_run(bytes: &[u8]) -> Option<usize> {
-    let [0xc2..=0xf4, 0x80..=0xbf, ..] = bytes else { return None };
-    let valid = bytes[..bytes.len().min(LONGEST_PASTE)].utf8_chunks().next()?.valid();
-    valid.find(|character: char| character.is_ascii())
 }

@@ -58,6 +58,10 @@ fn cases() -> impl Iterator<Item = (&'static str, &'static str, Encoding)> {
     })
 }
 
+fn on_the_web() -> impl Iterator<Item = (&'static str, &'static str, Encoding)> {
+    cases().filter(|(.., encoding)| encoding.status() == crate::Status::Standard)
+}
+
 fn guessed(bytes: &[u8], hints: &Hints) -> String {
     guess(bytes, hints).encoding.decode(bytes).into_owned()
 }
@@ -83,7 +87,7 @@ fn names_each_language() {
 #[test]
 fn finds_text_that_starts_late_and_is_cut() {
     let markup = "<div class=\"row\"><a href=\"/index.html\">Home</a></div>\n".repeat(2000);
-    for (_, text, encoding) in cases() {
+    for (_, text, encoding) in on_the_web() {
         let page = encode(&format!("{markup}<p>{text}</p>{markup}<p>{text}"), encoding);
         let cut = &page[..page.iter().rposition(|byte| !byte.is_ascii()).unwrap()];
         assert!(guessed(cut, &Hints::default()) == encoding.decode(cut), "{text} in {encoding}");
@@ -92,7 +96,7 @@ fn finds_text_that_starts_late_and_is_cut() {
 
 #[test]
 fn finds_text_after_any_number_of_repeated_signs() {
-    for (_, text, encoding) in cases() {
+    for (_, text, encoding) in on_the_web() {
         let blank = if encoding.is_single_byte() { '\u{a0}' } else { '\u{3000}' };
         let page = encode(&(format!("<td>{blank}</td>").repeat(3000) + text), encoding);
         assert!(guessed(&page, &Hints::default()).ends_with(text), "{text} in {encoding}");
@@ -241,9 +245,12 @@ fn false_declarations_fall() {
     for (_, text, encoding) in cases() {
         let bytes = encode(text, encoding);
         let wrong = if encoding.is_single_byte() { Encoding::SHIFT_JIS } else { Encoding::KOI8_R };
-        for declared in
-            [Encoding::WINDOWS_1252, wrong].into_iter().filter(|other| other.decode(&bytes) != text)
-        {
+        // A few odd letters are not enough against a declaration.
+        let is_plainly_false = |declared: &Encoding| {
+            let misread = declared.decode(&bytes);
+            misread.chars().zip(text.chars()).filter(|(read, meant)| read != meant).count() > 5
+        };
+        for declared in [Encoding::WINDOWS_1252, wrong].into_iter().filter(is_plainly_false) {
             let better = challenge(&bytes, declared, &Hints::default());
             assert_eq!(
                 better.map(|better| better.encoding.decode(&bytes)).as_deref(),

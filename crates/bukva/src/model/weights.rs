@@ -25,6 +25,8 @@ weights! {
     foreign_ascii_word,
     /// Taken off a text's first sign, as files that are not ASCII have more signs than text at large.
     sign_allowance,
+    /// Added to a text's first piece of box drawing. Few texts have any, and those have much.
+    first_frame,
     /// The most that a sign's rarity costs once the text has used it.
     familiar_sign,
 

@@ -28,7 +28,7 @@ const WRONG: f64 = 2.0;
 /// A sure answer that is wrong is worse than doubt, so its loss is counted this much more.
 const HARM: f64 = 1.0;
 /// The loss that is worth as much as the time to read one word, on a page and in other files.
-const WORK_ON_PAGE: f64 = 2e-3;
+const WORK_ON_PAGE: f64 = 6e-3;
 const WORK: f64 = 2e-5;
 /// The search moves a weight by each of these steps in turn, for as long as that helps.
 const STEPS: [i16; 2] = [8, 4];

@@ -27,6 +27,7 @@ fn spell(character: char, encoding: Encoding) -> Option<String> {
         '“' | '”' | '„' | '«' | '»' => "\"".to_owned(),
         '–' | '—' => "-".to_owned(),
         '…' => "...".to_owned(),
+        'μ' => "µ".to_owned(),
         'ș' => "ş".to_owned(),
         'ț' => "ţ".to_owned(),
         'ş' => "ș".to_owned(),

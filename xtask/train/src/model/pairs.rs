@@ -7,7 +7,7 @@
 
 use super::bigrams::{Bigrams, with_tones_apart};
 use super::bytes::first_character;
-use super::characters;
+use super::characters::kind;
 use super::counts::Counts;
 use super::signs::Signs;
 use bukva::training::schema::BIT;
@@ -84,8 +84,8 @@ impl Best {
             if language.tag == "en" {
                 // A text in any encoding may open with signs among English words, or with a box.
                 let model = model();
-                best.learn(encoding, &model, SIGNS_WEIGHT, |kind| !kind.is_letter());
-                best.learn(encoding, &model, SIGNS_WEIGHT, |kind| kind == Kind::Frame);
+                best.learn(encoding, &model, SIGNS_WEIGHT, |sign| !kind(sign).is_letter());
+                best.learn(encoding, &model, SIGNS_WEIGHT, |sign| kind(sign) == Kind::Frame);
             }
             if language.cost_of(encoding).is_some() && language.tag != UNDETERMINED {
                 let mut model = match encoding {
@@ -93,8 +93,14 @@ impl Best {
                     _ => model(),
                 };
                 best.learn(encoding, &model, 1.0, |_| true);
+                if language.tag == "ja" {
+                    // Banks and tills write in half-width katakana alone.
+                    best.learn(encoding, &model, CAPITALS_WEIGHT, |letter| {
+                        matches!(letter, 'ｦ'..='ﾟ')
+                    });
+                }
                 model.in_capitals = true;
-                best.learn(encoding, &model, CAPITALS_WEIGHT, |kind| kind == Kind::Upper);
+                best.learn(encoding, &model, CAPITALS_WEIGHT, |letter| kind(letter) == Kind::Upper);
             } else if language.cost_of(encoding).is_some()
                 // Every two-byte encoding has kana and Cyrillic.
                 || encoding.is_multi_byte() && ["ja", "ru"].contains(&language.tag)
@@ -105,13 +111,13 @@ impl Best {
         best
     }
 
-    /// Takes what `model` does better, in a text whose non-ASCII bytes are all of a wanted kind.
+    /// Takes what `model` does better, in a text whose non-ASCII bytes are all wanted.
     fn learn(
         &mut self,
         encoding: Legacy,
         model: &Bigrams,
         weight: f64,
-        is_wanted: fn(Kind) -> bool,
+        is_wanted: fn(char) -> bool,
     ) {
         let (before, after) = if encoding.is_multi_byte() {
             two_byte(encoding, model, is_wanted)
@@ -119,7 +125,7 @@ impl Best {
             one_byte(encoding, model, is_wanted)
         };
         let total: f64 = before.iter().flatten().sum();
-        // An encoding that has none of the wanted kind must not make the most of its malformed bytes.
+        // An encoding that has none that is wanted must not make the most of its malformed bytes.
         let total = total.max(LEAST_SHARE_OF_TEXT);
         for (index, (before, after)) in before.iter().zip(&after).enumerate() {
             if before.iter().any(|&chance| chance > 0.0) {
@@ -144,13 +150,13 @@ impl Best {
     }
 }
 
-fn one_byte(encoding: Legacy, model: &Bigrams, is_wanted: fn(Kind) -> bool) -> (Chances, Chances) {
+fn one_byte(encoding: Legacy, model: &Bigrams, is_wanted: fn(char) -> bool) -> (Chances, Chances) {
     let characters: Vec<char> = (0..=0xff).map(|byte| first_character(encoding, &[byte])).collect();
     let singles: Vec<f64> = characters.iter().map(|&character| model.single(character)).collect();
     let mut before = vec![vec![0.0; CLASSES_BEFORE]; 128];
     let mut after = vec![vec![0.0; CLASSES_AFTER]; 128];
     for (index, &character) in characters[0x80..].iter().enumerate() {
-        if !is_wanted(characters::kind(character)) {
+        if !is_wanted(character) {
             continue;
         }
         for ((byte, &neighbour), single) in (0..=0xff).zip(&characters).zip(&singles) {
@@ -161,7 +167,7 @@ fn one_byte(encoding: Legacy, model: &Bigrams, is_wanted: fn(Kind) -> bool) -> (
     (before, after)
 }
 
-fn two_byte(encoding: Legacy, model: &Bigrams, is_wanted: fn(Kind) -> bool) -> (Chances, Chances) {
+fn two_byte(encoding: Legacy, model: &Bigrams, is_wanted: fn(char) -> bool) -> (Chances, Chances) {
     let mut before = Chances::new();
     let mut after = vec![vec![0.0; CLASSES_AFTER]; 128];
     for (lead, row) in (0x80..=0xff).zip(&mut after) {
@@ -169,7 +175,7 @@ fn two_byte(encoding: Legacy, model: &Bigrams, is_wanted: fn(Kind) -> bool) -> (
         for trail in 0..=0xff {
             let first = first_character(encoding, &[lead, trail]);
             row[class_after(trail)] += match alone {
-                _ if !is_wanted(characters::kind(first)) => 0.0,
+                _ if !is_wanted(first) => 0.0,
                 '\u{fffd}' => model.single(first),
                 _ => model.single(alone) * model.after(alone, first_character(encoding, &[trail])),
             };

@@ -340,6 +340,10 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 fn typeset(document: &Document) -> Document {
     let mut random = Random::seeded(&format!("typeset {}", document.name));
     let mut document = document.clone();
+    if document.genre >= Genre::Amounts && document.language != "el" {
+        // The Western encodings have only the sign for this letter.
+        document.text = document.text.replace('μ', "µ");
+    }
     if document.genre <= Genre::Messages && random.chance(files::typeset_share(&document.language))
     {
         document.text = files::typeset(&document.text, &mut random);
