@@ -10,5 +10,6 @@ pub fn run(shell: &Shell) -> anyhow::Result<()> {
     let has_suites = shell.var_os("BUKVA_TEST_DATA").is_some_and(|folder| !folder.is_empty());
     let ignored = has_suites.then_some("--include-ignored");
     cmd!(shell, "cargo test --locked --workspace --all-features -- {ignored...}").run()?;
+    cmd!(shell, "cargo run --locked --package bukva-train -- gate").run()?;
     crate::python::run(shell, &Default::default())
 }

@@ -27,6 +27,8 @@ enum Stage {
     Detector,
     /// Measure detection on the sealed set
     Accuracy(detector::report::Args),
+    /// Measure how declarations fare on this system's translations
+    Declarations(detector::declarations::Args),
     /// Check that accuracy on a small sample has not fallen
     Gate,
 }
@@ -41,6 +43,7 @@ fn main() -> Result<()> {
         Stage::Model => model::run(&shell),
         Stage::Detector => detector::run(&shell),
         Stage::Accuracy(args) => detector::report::run(&shell, &args),
+        Stage::Declarations(args) => detector::declarations::run(&args),
         Stage::Gate => detector::report::gate(&shell).and_then(|()| mixed::gate(&shell)),
     }
 }

@@ -72,7 +72,7 @@ pub(crate) fn guess(window: &[u8], hints: &Hints) -> Candidate {
     if let Some(encoding) = shortlist.settled() {
         return candidate(encoding, 1.0);
     }
-    let scores = scores::score(shortlist.window, shortlist.encodings, &priors);
+    let scores = scores::score(&shortlist, &priors);
     let best = scores.best();
     candidate(best, scores.confidence(best))
 }
@@ -101,7 +101,7 @@ fn readings(shortlist: &Shortlist, priors: &Priors) -> (Vec<(Legacy, f32)>, u32)
     if let Some(encoding) = shortlist.settled() {
         return (vec![(encoding, 1.0)], 0);
     }
-    let scores = scores::score(shortlist.window, shortlist.encodings, priors);
+    let scores = scores::score(shortlist, priors);
     let mut readings: Vec<_> = scores.readings().map(|encoding| (encoding, 0.0)).collect();
     readings.sort_by_key(|&(encoding, _)| (scores.cost(encoding), encoding));
     let (best, confidence) = (readings[0].0, scores.confidence(readings[0].0));
@@ -116,13 +116,15 @@ pub(crate) fn challenge(window: &[u8], declared: Encoding, hints: &Hints) -> Opt
     let declared = Legacy::of(declared)?;
     let mut priors = Priors::new(window, hints);
     priors.trust(declared);
-    let shortlist = Shortlist::new(window, &priors);
+    let mut shortlist = Shortlist::new(window, &priors);
     if shortlist.confirms(declared) {
         return None;
     }
-    let encodings = shortlist.encodings.with(Encodings::only(declared));
-    let disputed = if encodings == shortlist.encodings { shortlist.window } else { window };
-    let scores = scores::score(disputed, encodings, &priors);
+    if !shortlist.encodings.contains(declared) {
+        shortlist.encodings = shortlist.encodings.with(Encodings::only(declared));
+        shortlist.window = window;
+    }
+    let scores = scores::score(&shortlist, &priors);
     let best = scores.best();
     let is_refuted = !scores.read_alike(declared, best)
         && refutation::confirms(window, declared, best, hints.weights);

@@ -9,7 +9,7 @@ use crate::simd::Lanes;
 /// Supposing that a word was pasted into a legacy page as UTF-8.
 const PASTED: i16 = 8 * BIT;
 /// A word with a byte that the encoding does not have. No word that is well formed costs as much.
-const MALFORMED: i16 = 1000 * BIT;
+pub(super) const MALFORMED: i16 = 1000 * BIT;
 
 /// The cost of `word` in `encoding`, in each language. It adds the word's signs to `familiar`.
 pub(super) fn read_in(
@@ -94,6 +94,12 @@ pub(super) fn ceiling(word: &[u8], best: i16, weights: &Weights) -> i16 {
         }
         _ => as_corrupt,
     }
+}
+
+/// What a malformed `word` costs as one with a stray byte, when its cheapest reading costs `best`.
+#[inline(always)]
+pub(super) fn as_stray(word: &[u8], best: i16, weights: &Weights) -> i16 {
+    (as_unknown(word, weights) + weights.stray_byte).max(best + weights.stray_byte / 2)
 }
 
 /// What the bytes of `word` cost if it is noise, or in an encoding that is not on offer. Real text costs less.

@@ -60,6 +60,7 @@ pub(super) struct Priors<'a> {
     pub allowed: Encodings,
     /// The encodings that are tried only if they read better than all the others.
     pub reserves: Encodings,
+    pub shortlist_margin: i16,
 }
 
 impl<'a> Priors<'a> {
@@ -76,9 +77,11 @@ impl<'a> Priors<'a> {
                 allowed
             },
             reserves: Encodings::default(),
+            shortlist_margin: hints.weights.shortlist_margin,
         };
         if has_tag(window) {
             priors.reserves = Encodings::RARE;
+            priors.shortlist_margin = hints.weights.shortlist_margin_in_markup;
             priors.bonuses.0[Encodings::RARE.0.trailing_zeros() as usize..]
                 .fill(-RARE_IN_MARKUP_BITS * hints.weights.doubling);
         }

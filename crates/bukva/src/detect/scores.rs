@@ -8,13 +8,14 @@ use arrayvec::ArrayVec;
 use super::priors::Priors;
 use super::sample::Sample;
 use super::sets::{Bytes, Encodings};
+use super::shortlist::Shortlist;
 use super::{price, surroundings};
 use crate::model::schema::legacy::{COUNT, Legacy};
 use crate::model::{Signs, Weights};
 use crate::simd::{Kernels, Lanes, with_kernels};
 
 /// How many words are read whether or not they are disputed. They tell text from noise, and
-/// visual from logical Hebrew.
+/// visual from logical Hebrew. Western text whose pairs are typical needs none.
 const OPENING_WORDS: usize = 3;
 /// The weight of a word that counts in full.
 const WHOLE: i32 = 64;
@@ -34,13 +35,14 @@ pub(super) struct Scores {
     doubling: f32,
 }
 
-/// Scores `window` in each of `encodings`, of which there must be one.
-pub(super) fn score(window: &[u8], encodings: Encodings, priors: &Priors) -> Scores {
-    with_kernels!(kernels => run(kernels, window, encodings, priors))
+/// Scores the window in each encoding of its shortlist.
+pub(super) fn score(shortlist: &Shortlist, priors: &Priors) -> Scores {
+    with_kernels!(kernels => run(kernels, shortlist, priors))
 }
 
 #[inline(always)]
-fn run(kernels: impl Kernels, window: &[u8], encodings: Encodings, priors: &Priors) -> Scores {
+fn run(kernels: impl Kernels, shortlist: &Shortlist, priors: &Priors) -> Scores {
+    let Shortlist { window, encodings, .. } = *shortlist;
     let weights = priors.weights;
     let mut totals = Totals {
         scores: Scores {
@@ -64,8 +66,8 @@ fn run(kernels: impl Kernels, window: &[u8], encodings: Encodings, priors: &Prio
         totals.charge(kernels, encoding, priors.of(kernels, encoding, languages));
     }
     let mut sample = Sample::new(window);
-    // The byte pairs have already told Western text from noise.
-    let opening = if encodings.contains(Legacy::Windows1252) { 0 } else { OPENING_WORDS };
+    let is_western = shortlist.is_fluent && encodings.contains(Legacy::Windows1252);
+    let opening = if is_western { 0 } else { OPENING_WORDS };
     loop {
         let disputed = Bytes::disputed_by(totals.scores.remaining);
         let wanted = if sample.taken().len() < opening { Bytes::ALL } else { disputed };
@@ -118,7 +120,13 @@ impl Totals<'_> {
         let floor = best.min(ceiling);
         let weight = self.weigh(word);
         for &(costs, group) in &readings {
-            let mut costs = kernels.above(costs, floor, ceiling - floor);
+            let is_malformed = costs.0[0] == price::MALFORMED;
+            let most = if is_malformed {
+                ceiling.min(price::as_stray(word, best, self.weights))
+            } else {
+                ceiling
+            };
+            let mut costs = kernels.above(costs, floor, most - floor);
             for cost in &mut costs.0 {
                 *cost = ((i32::from(*cost) * weight) >> WHOLE.ilog2()) as i16;
             }

@@ -34,8 +34,9 @@ pub(super) struct Shortlist<'a> {
     pub encodings: Encodings,
     /// The window, less any end of it that has nothing new.
     pub window: &'a [u8],
-    /// Whether there were enough pairs to go by, and they are typical of the leader.
-    is_fluent: bool,
+    /// Whether the pairs are typical of the leader.
+    pub is_fluent: bool,
+    count: i16,
     /// The steps that each encoding took.
     totals: Lanes,
     /// The non-ASCII bytes of the pairs.
@@ -51,7 +52,8 @@ impl<'a> Shortlist<'a> {
 
     /// The encoding, if the pairs leave no doubt.
     pub fn settled(&self) -> Option<Legacy> {
-        self.encodings.first().filter(|_| self.is_fluent && self.encodings.len() == 1)
+        let is_sure = self.is_fluent && self.count >= FIRST_DECISIVE_ROUND * ROUND;
+        if is_sure && self.encodings.len() == 1 { self.encodings.first() } else { None }
     }
 
     /// Whether all of the encodings read the whole window as `declared` does.
@@ -119,7 +121,8 @@ fn run<'a>(kernels: impl Kernels, window: &'a [u8], priors: &Priors) -> Shortlis
     Shortlist {
         encodings,
         window: if is_complete { &window[..window.len().min(pairs.at + tail)] } else { window },
-        is_fluent: count >= FIRST_DECISIVE_ROUND * ROUND && least <= FLUENT_STEPS_PER_PAIR * count,
+        is_fluent: least <= FLUENT_STEPS_PER_PAIR * count,
+        count,
         totals,
         bytes: pairs.bytes,
         is_complete,
@@ -145,7 +148,7 @@ fn near_the_best(
             encodings.within(within_reach).iter().map(total).min().unwrap_or(0)
         }
     };
-    let margin = priors.weights.shortlist_margin / STEP;
+    let margin = priors.shortlist_margin / STEP;
     let doubt = (least - USUAL_STEPS_PER_PAIR * count).max(0);
     let limit = least + margin + count / PAIRS_PER_EXTRA_STEP + doubt;
     let mut near = Encodings(kernels.at_most(totals, limit));

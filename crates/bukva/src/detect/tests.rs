@@ -233,6 +233,12 @@ fn true_declarations_stand() {
 }
 
 #[test]
+fn a_stray_byte_does_not_refute_a_true_declaration() {
+    let bytes = b"Un caf\xe9 pr\xe8s de la gare \x81";
+    assert_eq!(challenge(bytes, Encoding::WINDOWS_1252, &Hints::default()), None);
+}
+
+#[test]
 fn a_corrupt_byte_does_not_save_a_false_declaration() {
     let mut bytes = encode(&"今日は天気がいいですね。".repeat(6), Encoding::SHIFT_JIS);
     bytes.extend(b"\x85\x40");

@@ -227,7 +227,6 @@ impl<'a, K: Kernels> Scorer<'a, K> {
         self.count_step();
         let Setting { weights, familiar } = *self.setting;
         let rarity = match familiar | self.costs.signs {
-            used if bit == FRAMES && used & FRAMES == 0 => rarity + weights.first_frame,
             0 => rarity - weights.sign_allowance,
             _ if familiar & bit != 0 || self.signs[1] == sign => rarity.min(weights.familiar_sign),
             _ => rarity,

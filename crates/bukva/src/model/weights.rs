@@ -25,13 +25,13 @@ weights! {
     foreign_ascii_word,
     /// Taken off a text's first sign, as files that are not ASCII have more signs than text at large.
     sign_allowance,
-    /// Added to a text's first piece of box drawing. Few texts have any, and those have much.
-    first_frame,
     /// The most that a sign's rarity costs once the text has used it.
     familiar_sign,
 
     /// How far behind the leader's byte pairs an encoding may be and still be tried.
     shortlist_margin,
+    /// The same in markup, where time counts for more.
+    shortlist_margin_in_markup,
     /// How far behind the leader an encoding drops out while words are read.
     dropout_margin,
     /// A smaller lead than this calls for the evidence of the words around.
@@ -41,6 +41,8 @@ weights! {
     worst_word,
     /// How much more for each of its non-ASCII bytes.
     worst_byte,
+    /// Supposing that a byte which the encoding does not have is a stray.
+    stray_byte,
     /// In 64ths, how much less a word counts for each time that its bytes have been seen before.
     repeat_discount,
     /// The most that English words around count against another language.

@@ -3,7 +3,7 @@
 //! A document is a run of lines from one file. The hash of its name puts it in the training, tuning
 //! or sealed set, and a line that a language has had before is dropped, so the sets share none.
 
-mod formats;
+pub mod formats;
 pub mod packages;
 pub mod registry;
 
@@ -185,7 +185,7 @@ impl Builder {
 }
 
 /// Whether `line` has the commonest marks of having been read in the wrong encoding.
-fn is_damaged(line: &str) -> bool {
+pub fn is_damaged(line: &str) -> bool {
     let is_remnant = |character| matches!(character, '\u{80}'..='\u{9f}' | '\u{fffd}' | '\u{feff}');
     let is_misread_utf8 = |(lead, trail)| {
         matches!(lead, 'Â' | 'Ã' | 'Ä' | 'Å' | 'Ð' | 'Ă') && matches!(trail, '\u{a1}'..='\u{bf}')
@@ -197,7 +197,7 @@ fn is_damaged(line: &str) -> bool {
 }
 
 /// The tag for a locale such as `pt_BR` or `zh-tw`: its language, and its script if that is unusual.
-fn language_tag(locale: &str) -> String {
+pub fn language_tag(locale: &str) -> String {
     let locale = locale.to_ascii_lowercase();
     let subtags: Vec<&str> = locale.split(['-', '_', '@', '.']).collect();
     let has = |wanted: &[&str]| subtags[1..].iter().any(|subtag| wanted.contains(subtag));

@@ -41,11 +41,15 @@ pub fn run(args: &Args) -> Result<()> {
     let tallies: Vec<_> = locales.par_iter().map(|(locale, lines)| tally(locale, lines)).collect();
     let tried = tallies.iter().filter(|[_, lines, ..]| *lines > 0).count();
     ensure!(tried > 0, "{} has no translations", args.folder.display());
-    let [stood, lines, fell, pages] = [0, 1, 2, 3].map(|at| tallies.iter().map(|tally| tally[at]).sum::<usize>());
+    let [stood, lines, fell, pages] =
+        [0, 1, 2, 3].map(|at| tallies.iter().map(|tally| tally[at]).sum::<usize>());
     let percent = |part: usize, all: usize| 100.0 * part as f64 / all as f64;
     println!("{tried} of {} locales fit a legacy encoding", locales.len());
     println!("True declarations on one line that stand: {:.3}% of {lines}", percent(stood, lines));
-    println!("False windows-1252 on whole pages that falls: {:.2}% of {pages}", percent(fell, pages));
+    println!(
+        "False windows-1252 on whole pages that falls: {:.2}% of {pages}",
+        percent(fell, pages)
+    );
     Ok(())
 }
 
@@ -53,10 +57,19 @@ pub fn run(args: &Args) -> Result<()> {
 fn tally(locale: &str, lines: &BTreeSet<String>) -> [usize; 4] {
     let lane = lanes_of(&language_tag(locale)).first().copied().unwrap_or(OTHER_LANE);
     let usual = LANGUAGES[lane].encodings.iter().filter(|&&(_, bits)| bits <= 3);
+    let mut encodings: Vec<Encoding> = usual.map(|(legacy, _)| legacy.encoding()).collect();
+    encodings.retain(|encoding| encoding.status() == Status::Standard);
+    if lane == OTHER_LANE {
+        // Such a language was written in whichever encoding holds the most of it.
+        let lacks = |encoding: &Encoding| {
+            lines.iter().filter(|line| encoding.encode(line).is_err()).count()
+        };
+        encodings = Vec::from_iter(encodings.into_iter().min_by_key(lacks));
+    }
     let mut tally = [0; 4];
-    for encoding in usual.map(|(legacy, _)| legacy.encoding()) {
+    for encoding in encodings {
         let lines = lines.iter().step_by(lines.len().div_ceil(LINES).max(1));
-        let lines: Vec<_> = lines.filter(|line| encoding.status() == Status::Standard && encoding.encode(line).is_ok()).collect();
+        let lines: Vec<_> = lines.filter(|line| encoding.encode(line).is_ok()).collect();
         let reads_as = |declared: Encoding, text: &str| {
             let bytes = encoding.encode(text).unwrap_or_default();
             let sniffer = Sniffer::new().content_type(format!("text/html; charset={declared}"));

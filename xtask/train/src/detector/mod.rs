@@ -1,6 +1,7 @@
 //! Fits the weights of the scorer and the detector to files made from the tuning set.
 
 pub mod cases;
+pub mod declarations;
 pub mod report;
 mod spelling;
 mod trust;
@@ -24,12 +25,12 @@ const IN_EACH_PAIRING: usize = 20;
 /// How many fields one whole file counts for. A mistake there spoils far more text.
 const WHOLE_FILE: f64 = 4.0;
 /// The loss of a wrong answer, however doubtful.
-const WRONG: f64 = 2.0;
+const WRONG: f64 = 8.0;
 /// A sure answer that is wrong is worse than doubt, so its loss is counted this much more.
-const HARM: f64 = 1.0;
+const HARM: f64 = 2.0;
 /// The loss that is worth as much as the time to read one word, on a page and in other files.
-const WORK_ON_PAGE: f64 = 6e-3;
-const WORK: f64 = 2e-5;
+const WORK_ON_PAGE: f64 = 1e-2;
+const WORK: f64 = 5e-5;
 /// The search moves a weight by each of these steps in turn, for as long as that helps.
 const STEPS: [i16; 2] = [8, 4];
 
@@ -60,7 +61,7 @@ fn descend(mut weights: Weights, cases: &[Trial]) -> Weights {
             let step = match name {
                 _ if trust::fits(name) => continue,
                 "doubling" | "unknown_byte" | "unknown_ascii_letter" | "worst_byte" => 1,
-                "shortlist_margin" | "dropout_margin" => 2 * step,
+                _ if name.contains("margin") => 2 * step,
                 _ => step,
             };
             for step in [step, -step] {
@@ -73,7 +74,7 @@ fn descend(mut weights: Weights, cases: &[Trial]) -> Weights {
                     // A gain that small is chance.
                     match is_allowed
                         .then(|| loss(&tried, cases))
-                        .filter(|&loss| loss < least - 1e-4)
+                        .filter(|&loss| loss < least - 1e-3)
                     {
                         Some(lower) => (weights, least) = (tried, lower),
                         None => break,

@@ -104,6 +104,20 @@ const CHINESE_APART: f64 = 0.16;
 const LETTERS_IN_MIXTURE: f64 = 2e4;
 
 impl Alphabet {
+    /// `letter`, or the one that it stands for in text that was in `encoding` and was read as
+    /// windows-1252. Much of Lingua's Hungarian has `õ` for `ő`.
+    fn respell(self, letter: char, encoding: Legacy) -> Option<char> {
+        let meant = || {
+            let text = letter.to_string();
+            encoding.encoding().decode(&Encoding::WINDOWS_1252.encode(&text).ok()?).chars().next()
+        };
+        match self {
+            _ if self.contains(letter) => Some(letter),
+            Latin(_) => meant().filter(|&meant| self.contains(meant)),
+            Only(_) | Like(_) => None,
+        }
+    }
+
     fn contains(self, letter: char) -> bool {
         match self {
             Latin(extra) => letter.is_ascii_lowercase() || extra.contains(letter),
@@ -182,8 +196,9 @@ pub fn count(shell: &Shell, documents: &[Document]) -> Result<Vec<Counts>> {
         }
         let (_, alphabet) =
             ALPHABETS.iter().find(|(known, _)| *known == tag).context("no alphabet")?;
-        counts = counts
-            .respelled(|letter| Some(fold(letter)).filter(|&letter| alphabet.contains(letter)));
+        let &(usual, _) =
+            LANGUAGES[lane].encodings.iter().min_by_key(|(_, bits)| bits).context("no encoding")?;
+        counts = counts.respelled(|letter| alphabet.respell(fold(letter), usual));
         match tag {
             "el" => counts.merge(&counts.respelled(as_in_greek_capitals), 0.05),
             // Hebrew's second lane is for text that is stored from left to right.
