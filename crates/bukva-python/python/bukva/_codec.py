@@ -87,7 +87,7 @@ class IncrementalDecoder(codecs.IncrementalDecoder):
             decision = self._decision if run.is_resumed else None
             run.stream = _bukva.CodecStream(self.named, decision, run.at_start)
             is_mending = self.named[1] if self.named else decision is not None
-            if run.at_start and is_mending and data[:3] == codecs.BOM_UTF8:
+            if run.at_start and is_mending and bytes(data[:3]) == codecs.BOM_UTF8:
                 # The mark was dropped before, even if it was false.
                 data = data[3:]
         # Nothing but U+FFFD can stand for malformed bytes, so other handlers get an error for them.
