@@ -158,6 +158,11 @@ fn a_box_does_not_hide_the_text_in_it() {
 }
 
 #[test]
+fn pieces_of_boxes_that_do_not_join_are_no_drawing() {
+    assert_detected("в фойе театра", Encoding::KOI8_R);
+}
+
+#[test]
 fn only_allowed_encodings_are_guessed() {
     let bytes = encode("Les élèves étudient à côté de la rivière.", Encoding::IBM850);
     let hints = Hints { excluded: Encodings::RARE, ..Hints::default() };

@@ -226,9 +226,13 @@ impl<'a, K: Kernels> Scorer<'a, K> {
         add_weights(self.kernels, &mut self.costs.by_language, [0, 0, sign.into()]);
         self.count_step();
         let Setting { weights, familiar } = *self.setting;
+        // The table already says how likely one piece is after another.
+        let continues_frame = bit == FRAMES && self.kind == Kind::Frame;
         let rarity = match familiar | self.costs.signs {
             0 => rarity - weights.sign_allowance,
-            _ if familiar & bit != 0 || self.signs[1] == sign => rarity.min(weights.familiar_sign),
+            _ if familiar & bit != 0 && !continues_frame || self.signs[1] == sign => {
+                rarity.min(weights.familiar_sign)
+            }
             _ => rarity,
         };
         self.costs.signs |= bit;

@@ -70,14 +70,19 @@ fn tally(locale: &str, lines: &BTreeSet<String>) -> [usize; 4] {
     for encoding in encodings {
         let lines = lines.iter().step_by(lines.len().div_ceil(LINES).max(1));
         let lines: Vec<_> = lines.filter(|line| encoding.encode(line).is_ok()).collect();
-        let reads_as = |declared: Encoding, text: &str| {
+        let declare = |declared: Encoding, text: &str| {
             let bytes = encoding.encode(text).unwrap_or_default();
             let sniffer = Sniffer::new().content_type(format!("text/html; charset={declared}"));
             let is_false = declared.decode(&bytes) != text;
-            (is_false, sniffer.decode(&bytes).is_ok_and(|document| document.text == text))
+            (
+                is_false,
+                sniffer
+                    .decode(&bytes)
+                    .is_ok_and(|document| document.text == declared.decode(&bytes)),
+            )
         };
         for line in &lines {
-            tally[0] += usize::from(reads_as(encoding, &format!("<p>{line}</p>")).1);
+            tally[0] += usize::from(declare(encoding, &format!("<p>{line}</p>")).1);
             tally[1] += 1;
         }
         let pages = lines.len() / LINES_IN_PAGE;
@@ -85,8 +90,8 @@ fn tally(locale: &str, lines: &BTreeSet<String>) -> [usize; 4] {
             // The lines are sorted, so a page takes some from all over.
             let lines = lines.iter().skip(first).step_by(pages);
             let page: String = lines.map(|line| format!("<p>{line}</p>\n")).collect();
-            let (is_false, is_right) = reads_as(Encoding::WINDOWS_1252, &page);
-            tally[2] += usize::from(is_false && is_right);
+            let (is_false, stands) = declare(Encoding::WINDOWS_1252, &page);
+            tally[2] += usize::from(is_false && !stands);
             tally[3] += usize::from(is_false);
         }
     }

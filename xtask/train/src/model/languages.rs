@@ -144,7 +144,8 @@ pub fn lanes_of(tag: &str) -> Vec<usize> {
 
 /// Whether a document was misread before it was published, as Czech with `ľ` for `ž` was.
 ///
-/// Outside the West a letter of another language in a small word is seldom a loan.
+/// Outside the West a letter of another language in a small word is seldom a loan, and `¤`,
+/// which stands for a letter or the euro in many encodings, is seldom meant.
 pub fn is_misread(document: &Document) -> bool {
     let Some(&lane) = lanes_of(&document.language).first() else { return false };
     let alphabet = ALPHABETS.iter().find(|(tag, _)| *tag == LANGUAGES[lane].tag);
@@ -153,7 +154,7 @@ pub fn is_misread(document: &Document) -> bool {
     let is_misread = |word: &str| word.starts_with(char::is_lowercase) && word.contains(is_foreign);
     LANGUAGES[lane].cost_of(Legacy::Macintosh).is_none()
         && document.genre <= Genre::Messages
-        && document.text.split_whitespace().any(is_misread)
+        && (document.text.contains('¤') || document.text.split_whitespace().any(is_misread))
 }
 
 /// The counts of each of [`LANGUAGES`].
