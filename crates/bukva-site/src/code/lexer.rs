@@ -72,7 +72,7 @@ pub(super) fn lex(
         let (class, length) = match (bytes.get(at..)?, language) {
             ([], _) => return None,
             ([b'?', b'>', ..], Php) => return Some(at + 2),
-            ([b'\n' | b':', ..], VisualBasic) => (Class::End, 1),
+            ([b'\n' | b'\r' | b':', ..], VisualBasic) => (Class::End, 1),
             ([..=b' ', ..], _) => {
                 at += 1;
                 continue;
@@ -149,7 +149,7 @@ fn string_end_in(language: Language, bytes: &[u8], mut at: usize, quote: u8) -> 
     }
     // Visual Basic doubles a quote to escape it.
     loop {
-        at += memchr::memchr2(quote, b'\n', &bytes[at..])?;
+        at += memchr::memchr3(quote, b'\n', b'\r', &bytes[at..])?;
         if !bytes[at..].starts_with(b"\"\"") {
             return Some(at);
         }

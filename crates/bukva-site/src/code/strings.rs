@@ -70,7 +70,7 @@ impl Reader<'_> {
             return self.facts.compared.push(label);
         }
         let is_defined = self.is_any(at.wrapping_sub(4), &["define"]);
-        let after = (at + 1..at + 8).take_while(|&at| self.class(at) != Class::End);
+        let after = (at + 1..at + 16).take_while(|&at| self.class(at) != Class::End);
         let before = self.before(at).take_while(|&at| self.word(at) != "=").take(12);
         let is_choice = before.chain(after).any(|at| match self.class(at) {
             Class::String

@@ -74,13 +74,13 @@ impl Clue {
     }
 
     /// A declaration counts for less than a header that contradicts it, as visitors have read the
-    /// file by the header. It counts for nothing if one template gave it falsely to a whole folder.
+    /// file by the header. It counts for little if it is often false in its folder.
     pub fn of_declaration(encoding: Encoding, others: &[Self], is_discredited: bool) -> Self {
         let contradicts = |clue: &Clue| {
             clue.origin == Origin::Server && clue.encoding != encoding && clue.bits > 0.0
         };
         let bits = match is_discredited {
-            true => 0.0,
+            true => Origin::PrintedMarkup.bits(),
             false if others.iter().any(contradicts) => Origin::WeakLoader.bits(),
             false => Origin::Declaration.bits(),
         };
@@ -139,14 +139,14 @@ pub(super) struct Witnesses<'a> {
     by_link: Vec<Votes>,
     by_folder: HashMap<Option<&'a Path>, Votes>,
     whole_site: Votes,
-    /// For each folder and declared encoding, what the files that declare it are really in.
-    by_declaration: HashMap<(Option<&'a Path>, Encoding), Votes>,
+    /// Whether each file makes a declaration that is often false in its folder.
+    is_discredited: Vec<bool>,
 }
 
 impl<'a> Witnesses<'a> {
     pub fn gather(tree: &'a Tree, sources: Vec<Option<&'a Source>>) -> Self {
         let mut by_link = vec![Votes::new(); sources.len()];
-        let (mut by_folder, mut by_declaration) = (HashMap::default(), HashMap::default());
+        let (mut by_folder, is_discredited) = (HashMap::default(), discredited(tree, &sources));
         let mut whole_site = Votes::new();
         for (index, source) in sources.iter().enumerate() {
             // A page with no text beyond ASCII proves nothing, whatever it declares.
@@ -155,19 +155,19 @@ impl<'a> Witnesses<'a> {
             else {
                 continue;
             };
+            if is_discredited[index] && source.decision.declared == Some(encoding) {
+                continue;
+            }
             let vote = |votes: &mut Votes| *votes.entry(encoding).or_default() += 1.0;
             let folder = tree.files[index].relative.parent();
             vote(by_folder.entry(folder).or_default());
             vote(&mut whole_site);
-            if let Some(declared) = source.decision.declared {
-                vote(by_declaration.entry((folder, declared)).or_default());
-            }
             for edge in source.links.iter().filter(|edge| edge.target != index) {
                 vote(&mut by_link[edge.target]);
             }
         }
         let (loaders, headers) = (loaders(&sources), headers(&sources));
-        Self { tree, sources, loaders, headers, by_link, by_folder, whole_site, by_declaration }
+        Self { tree, sources, loaders, headers, by_link, by_folder, whole_site, is_discredited }
     }
 
     /// The encodings that the file is read in by those that load or include it.
@@ -178,10 +178,18 @@ impl<'a> Witnesses<'a> {
     /// The other files' encodings. Those that link to the file or share its folder count most.
     pub fn neighbours_of(&self, index: usize) -> Votes {
         const FAR_WEIGHT: f32 = 0.25;
+        const MANY_NEAR: f32 = 8.0;
         let mut votes = self.by_link[index].clone();
         let folder = self.by_folder.get(&self.tree.files[index].relative.parent());
-        let own = self.sources[index].and_then(Source::proved);
-        for (others, weight) in [(folder, 1.0 - FAR_WEIGHT), (Some(&self.whole_site), FAR_WEIGHT)] {
+        let is_silenced = |source: &&Source| {
+            self.is_discredited[index] && source.decision.declared == source.proved()
+        };
+        let own =
+            self.sources[index].filter(|source| !is_silenced(source)).and_then(Source::proved);
+        // The more its own folder has to say, the less the rest of the site matters.
+        let near: f32 = folder.into_iter().flat_map(Votes::values).sum();
+        let far = FAR_WEIGHT / (1.0 + near / MANY_NEAR);
+        for (others, weight) in [(folder, 1.0 - far), (Some(&self.whole_site), far)] {
             for (&encoding, count) in others.into_iter().flatten() {
                 let others = count - f32::from(own == Some(encoding));
                 *votes.entry(encoding).or_default() += weight * others;
@@ -195,11 +203,6 @@ impl<'a> Witnesses<'a> {
         let neighbours = self.neighbours_of(index).into_iter();
         let neighbours = neighbours
             .map(|(encoding, count)| Clue::of_witnesses(Origin::Neighbours, encoding, count));
-        let declared = self.sources[index].and_then(|source| source.decision.declared);
-        let is_label_discredited = declared.is_some_and(|declared| {
-            let group = (self.tree.files[index].relative.parent(), declared);
-            self.by_declaration.get(&group).and_then(winner).is_some_and(|truth| truth != declared)
-        });
         // Nobody sees a comment, so no header says how it was meant.
         let is_seen = self.sources[index].is_some_and(|source| source.has_live_text);
         let loaders = self.loaders[index].iter().map(|&clue| match is_seen {
@@ -209,8 +212,32 @@ impl<'a> Witnesses<'a> {
         let headers = self.headers[index].iter().filter(|_| is_seen);
         let headers = headers.map(|&encoding| Clue::new(Origin::IncludedHeader, encoding));
         let clues = loaders.chain(headers).chain(neighbours).collect();
-        Evidence { overruling: None, clues, is_label_discredited }
+        Evidence { overruling: None, clues, is_label_discredited: self.is_discredited[index] }
     }
+}
+
+/// For each file, whether its declaration is false in at least two, and a tenth, of the files in its
+/// folder that make it. One template gives its false label to all of its pages, and those with few
+/// letters beyond ASCII cannot refute it alone.
+fn discredited(tree: &Tree, sources: &[Option<&Source>]) -> Vec<bool> {
+    let group_of = |index: usize| {
+        Some((tree.files[index].relative.parent(), sources[index]?.decision.declared?))
+    };
+    let mut groups = HashMap::<_, (usize, usize)>::default();
+    for (index, source) in sources.iter().enumerate() {
+        if let Some((group, found)) = group_of(index).zip(source.and_then(Source::proved)) {
+            let ((_, declared), (all, false_ones)) = (group, groups.entry(group).or_default());
+            *all += 1;
+            *false_ones += usize::from(found != declared);
+        }
+    }
+    let is_often_false =
+        |&(all, false_ones): &(usize, usize)| false_ones >= 2 && 10 * false_ones >= all;
+    (0..sources.len())
+        .map(|index| {
+            group_of(index).and_then(|group| groups.get(&group)).is_some_and(is_often_false)
+        })
+        .collect()
 }
 
 /// Hands each file's encoding to those that inherit it, through any that have none of their own.

@@ -22,7 +22,7 @@ pub(super) struct Evidence {
     /// What the user says of this very file. It beats all but UTF-8 and a byte order mark.
     pub overruling: Option<Encoding>,
     pub clues: Vec<Clue>,
-    /// Whether the declaration that this file makes is false in most of its folder.
+    /// Whether the declaration that this file makes is often false in its folder.
     pub is_label_discredited: bool,
 }
 
@@ -207,7 +207,7 @@ impl<'a> File<'a, '_> {
         let declared = if stands { Some(own.verdict.encoding) } else { refuted };
         let clues = self.clues(stands.then_some(own.verdict.encoding));
         let add = |sniffer: Sniffer, clue: &Clue| sniffer.prior(clue.encoding, clue.bits);
-        let candidates = self.by_text(&clues.iter().fold(self.sniffer(), add));
+        let candidates = self.by_text(&clues.iter().fold(self.sniffer(), add), &clues);
         let best = candidates.first()?;
         let read = match best.encoding {
             encoding if encoding == own.reading.encoding => own,
@@ -291,10 +291,10 @@ impl<'a> File<'a, '_> {
     }
 
     /// The detector's likeliest readings, best first. Encodings that give the same text count as one.
-    fn by_text(&self, sniffer: &Sniffer) -> Vec<Candidate> {
+    fn by_text(&self, sniffer: &Sniffer, clues: &[Clue]) -> Vec<Candidate> {
         const NEGLIGIBLE: f32 = 0.0005;
         let mut readings = Vec::<Candidate>::new();
-        for candidate in sniffer.candidates(self.bytes) {
+        for candidate in weigh_against_utf8(sniffer.candidates(self.bytes), clues) {
             if !readings.is_empty() && candidate.confidence < NEGLIGIBLE {
                 break;
             }
@@ -336,4 +336,21 @@ fn sample(encoding: Encoding, word: &[u8]) -> String {
     const LONGEST: usize = 12;
     let first = word.iter().position(|byte| !byte.is_ascii()).unwrap_or(0);
     format!("{:?}", start_of(&encoding.decode(&word[first.saturating_sub(LONGEST / 2)..]), LONGEST))
+}
+
+/// A few Chinese words can look like damaged UTF-8. The detector's priors only compare legacy
+/// encodings, so here the clues for the best of those count against UTF-8 too.
+fn weigh_against_utf8(mut candidates: Vec<Candidate>, clues: &[Clue]) -> Vec<Candidate> {
+    let is_utf8 = |candidate: &Candidate| candidate.encoding == Encoding::UTF_8;
+    let best = candidates.iter().find(|candidate| !is_utf8(candidate)).map(|best| best.encoding);
+    let bits: f32 =
+        clues.iter().filter(|clue| Some(clue.encoding) == best).map(|clue| clue.bits).sum();
+    if let Some(utf8) = candidates.iter_mut().find(|candidate| is_utf8(candidate)) {
+        let lost = utf8.confidence * (1.0 - (-bits).exp2());
+        utf8.confidence -= lost;
+        let total = (1.0 - lost).max(f32::MIN_POSITIVE);
+        candidates.iter_mut().for_each(|candidate| candidate.confidence /= total);
+        candidates.sort_by(|one, other| other.confidence.total_cmp(&one.confidence));
+    }
+    candidates
 }

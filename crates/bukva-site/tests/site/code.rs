@@ -87,6 +87,10 @@ fn settings_and_directives_change() {
             "c.asp",
             "«|<%@ CODEPAGE=65001 %>»<% Const Cs = \"«windows-1251|utf-8»\" : Response.Charset = cs %>¶",
         ),
+        (
+            "cr.asp",
+            "<%@ CODEPAGE=«1251|65001» %><% x = 1\rResponse.Charset = \"«cp1251|utf-8»\"\ry = a & b %>¶",
+        ),
         ("d.aspx", "«|\u{feff}»<%@ Page Language=\"C#\" %>¶"),
         ("inc.asp", "<% If Response.Charset = \"koi8-r\" Then x = 1 %>¶"),
     ]);

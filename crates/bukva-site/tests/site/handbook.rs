@@ -15,12 +15,16 @@ fn handbook() -> PathBuf {
         .into()
 }
 
-fn sample(locale: &str) -> Vec<PathBuf> {
+fn pages(locale: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(handbook().join(locale)).expect("the debian-handbook package");
     let mut pages: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
     pages.retain(|path| path.extension().is_some_and(|extension| extension == "html"));
     pages.sort();
-    pages.into_iter().step_by(21).collect()
+    pages
+}
+
+fn sample(locale: &str) -> Vec<PathBuf> {
+    pages(locale).into_iter().step_by(21).collect()
 }
 
 #[test]
@@ -39,6 +43,28 @@ fn redeclare(page: &str, label: Option<&str>) -> String {
     let [xml, meta] = [" encoding=\"LABEL\"", "; charset=LABEL"]
         .map(|form| label.map_or(String::new(), |label| form.replace("LABEL", label)));
     page.replacen(" encoding=\"UTF-8\"", &xml, 1).replacen("; charset=UTF-8", &meta, 1)
+}
+
+/// Most of these pages are English, with one Croatian word that cannot refute the label alone.
+#[test]
+fn a_label_that_a_few_pages_refute_falls_in_the_rest_of_their_folder() {
+    let site = Site::new(&[]);
+    for (index, path) in pages("hr-HR").iter().enumerate() {
+        let mut page = redeclare(&fs::read_to_string(path).unwrap(), Some("iso-8859-1"));
+        page.retain(|character| Encoding::WINDOWS_1250.can_encode(character));
+        site.write(&format!("{index}.html"), &crate::encode(&page, "cp1250"));
+    }
+    let converted = site.convert().0;
+    for (path, old) in site.snapshot() {
+        let letters = |text: &str| text.matches(['ć', 'č']).count();
+        let new = converted.text(path.to_str().unwrap());
+        assert_eq!(
+            letters(&new),
+            letters(&Encoding::WINDOWS_1250.decode(&old)),
+            "{}",
+            path.display()
+        );
+    }
 }
 
 #[test]

@@ -106,6 +106,13 @@ fn a_header_does_not_make_text_of_controls() {
 }
 
 #[test]
+fn declared_chinese_is_not_taken_for_damaged_utf8() {
+    let text = "<a>首页</a><a>上一页</a><a>下一页</a><a>尾页</a>当前第1页, 总共2页";
+    let page = format!("<%@ page pageEncoding=\"GBK\" %>{text}");
+    assert!(Site::new(&[("a.jsp", "gbk", &page)]).convert().0.text("a.jsp").ends_with(text));
+}
+
+#[test]
 fn a_short_page_in_a_dos_encoding_is_right_or_in_doubt() {
     let page = "<html><p>Příliš žluťoučký kůň";
     let (converted, findings) = Site::new(&[("a.html", "ibm852", page)]).convert();
@@ -191,6 +198,8 @@ fn code_that_counts_on_the_old_encoding_is_reported() {
         ("a.php", "<?php strtr($a, 'абв', 'abv') ?>", Some("charset-in-code")),
         ("a.php", "<?php strtr($a, array('а' => 'a')); echo strlen($a), 'шт' ?>", None),
         ("a.php", "<?php preg_replace('/да/', '[нет]', $a); preg_match('/[а-я]/u', $a) ?>", None),
+        ("a.php", "<?php $to = 'cp1251' ?>", Some("charset-in-code")),
+        ("a.php", "<?php if ($from == 'utf-8') $to = 'cp1251' ?>", None),
         ("a.php", "<?php mysql_connect($host) ?>", Some("charset-in-code")),
         ("a.php", "<?php new PDO('mysql:charset=utf8') ?>", None),
     ] {

@@ -120,7 +120,10 @@ impl Drafter<'_> {
         let in_scripts =
             outline.scripts.iter().flat_map(|script| labels_after_keywords(text, script.clone()));
         let in_scripts = in_scripts.map(|(_, label)| label).filter(|label| !is_in_comment(label));
-        for label in outline.facts.mentions.iter().cloned().chain(in_scripts) {
+        // Code that tests for UTF-8 was written for several charsets, and has to name them.
+        let is_general = outline.facts.compared.iter().any(|label| !label.is_legacy());
+        let in_code = outline.facts.mentions.iter().filter(|_| !is_general).cloned();
+        for label in in_code.chain(in_scripts) {
             if context.relabelling.is_left(source, label.encoding)
                 && !context.relabelling.changes(index, &label)
             {
