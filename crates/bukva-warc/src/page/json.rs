@@ -1,4 +1,7 @@
 //! A page as a line of JSON.
+//!
+//! With serde_json, a whole run over a gzipped crawl takes 1.5 times as long, as it escapes text a
+//! byte at a time. `examples/json_writers.rs` measures this.
 
 use std::io::{self, Write};
 

@@ -1,4 +1,7 @@
 //! The compressions of a whole archive. A *member* is a gzip member, or a zstd or LZ4 frame.
+//!
+//! Gzip is left to sirocco, not flate2. Inflating is most of the work on a crawl, and sirocco measured
+//! twice as fast as flate2's zlib-rs on real pages.
 
 use std::io;
 
