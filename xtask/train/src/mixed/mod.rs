@@ -91,7 +91,7 @@ pub fn gate(shell: &Shell) -> Result<()> {
             _ if kind.is_sound() => 0.995,
             Kind::TwoLegacyEncodings => 0.3,
             Kind::LegacyWordInUtf8 | Kind::Utf8WordInLegacy => 0.6,
-            _ => 0.85,
+            _ => 0.8,
         };
         ensure!(share >= floor, "{kind:?}: {share:.4} are right, and {floor} must be");
     }

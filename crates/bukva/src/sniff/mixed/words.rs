@@ -31,6 +31,11 @@ impl Words {
         }
         let damaged = damaged_words(bytes);
         let legacy = self.stray_encoding.choose(bytes, &damaged, hints);
+        // Signs that stand alone have only one reading, and a page may have one on each line.
+        let is_alone = |word: &Range<usize>| matches!(bytes[word.clone()], [0x80..0xc2]);
+        if legacy.is_single_byte() && damaged.iter().all(is_alone) {
+            return damaged.into_iter().map(|range| Span { range, encoding: legacy }).collect();
+        }
         let words = price(bytes, with_neighbours(bytes, &damaged), legacy);
         let (_, is_legacy) = segment(bytes, &words, 0.0, |word| word.gain);
         let mut spans = Vec::with_capacity(words.len());
