@@ -1,4 +1,4 @@
-"""Accuracy against speed, for each detector that Python can call. Draws the README's chart."""
+"""Accuracy against speed, for each detector that Python can call. Draws a chart of them."""
 
 import json
 import math
@@ -24,7 +24,7 @@ from resiliparse.parse.encoding import detect_encoding
 
 import bukva
 
-CHART = Path(__file__).parent.parent / "docs/images/detection.svg"
+CHART = _venv.ROOT / "target/detection.svg"
 LABEL = re.compile(rb"(?i)((?:charset|coding)\s*[=:]\s*(?:\\?[\"']|&quot;)?\s*)([\w.:-]+)")
 
 DETECTORS: dict[str, Callable[[bytes], str | None]] = {

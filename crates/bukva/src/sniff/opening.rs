@@ -173,7 +173,7 @@ impl Sniffer {
         }
     }
 
-    /// Saves a search for metas through all the head, which in UTF-16 never ends.
+    /// Settles UTF-16 that a BOM or a header names, without a scan of the whole head for metas.
     fn true_utf16(&self, head: &[u8]) -> Option<Verdict> {
         let bom = declaration::bom(head)
             .map(|(marked, _)| Claim::unlabelled(Source::Bom, marked, Some(0)));
