@@ -123,8 +123,8 @@ impl Sniffer {
         self
     }
 
-    /// Sets how many bytes count: from the start for declarations, and from the first non-ASCII byte
-    /// for a guess. A stream holds back no more than this before it decides.
+    /// Sets how many bytes count: from the start for declarations and, in a stream, from the first
+    /// non-ASCII byte for a guess. A stream holds back no more than this before it decides.
     ///
     /// The least is 1024, as browsers take a meta from anywhere in the first 1024 bytes.
     pub fn window(mut self, bytes: usize) -> Self {
@@ -166,7 +166,10 @@ impl Sniffer {
 }
 
 fn top_level_domain(url: &str) -> Option<&str> {
-    let after_scheme = url.split_once("//").map_or(url, |(_, rest)| rest);
+    let after_scheme = match url.split_once("//") {
+        Some((scheme, rest)) if !scheme.contains(['/', '?', '#']) => rest,
+        _ => url,
+    };
     let authority = after_scheme.split(['/', '\\', '?', '#']).next()?;
     let host = authority.rsplit('@').next()?.split(':').next()?;
     Some(host.trim().trim_end_matches('.').rsplit_once('.')?.1)
@@ -180,6 +183,7 @@ mod tests {
     fn the_domain_comes_from_the_host_alone() {
         assert_eq!(top_level_domain("https://a.b:c@example.RU.:8080/x.jp?y.kr"), Some("RU"));
         assert_eq!(top_level_domain("example.co.jp/index.html"), Some("jp"));
+        assert_eq!(top_level_domain("example.ru/go?to=http://example.jp"), Some("ru"));
         assert_eq!(top_level_domain("http://localhost/a.pl"), None);
         assert_eq!(top_level_domain("file:///home/a.pl"), None);
     }
