@@ -43,6 +43,10 @@ READERS = sorted({*OTHERS, *(codec for _, _, codecs in SCRIPTS for codec in code
 LENGTHS = {"1-3": range(1, 4), "4-11": range(4, 12), "12+": range(12, 200)}
 SAMPLES_PER_PAIR = 8
 
+LOOK_ALIKES = dict(zip("aeopcxy", "\u0430\u0435\u043e\u0440\u0441\u0445\u0443", strict=True))
+# Lines that may be garbled already.
+DAMAGED = re.compile("[\x00-\x1f\x80-\x9f\ufffdÂÃ]|â€")
+
 # At 100 MB, ftfy would take minutes.
 SIZES = {"100 B": 100, "10 KB": 10**4, "1 MB": 10**6}
 
@@ -90,6 +94,7 @@ def cases(pool: list[str], writers: list[str], readers: list[str]) -> Iterator[t
 
 def print_mended(_: argparse.Namespace) -> None:
     for title, from_utf8, readers in [
+        ("UTF-8 read as windows-1252", True, ["cp1252"]),
         ("UTF-8 read as any encoding", True, READERS),
         ("A legacy encoding read as windows-1252", False, ["cp1252"]),
         ("A legacy encoding read as any other", False, READERS),
@@ -110,6 +115,34 @@ def print_mended(_: argparse.Namespace) -> None:
                 )
             print(f"| {script} | {' | '.join(cells).replace('%', '')} |", flush=True)
         print(f"\nIn all: {dict(total)}")
+
+
+def visible_lines(folder: Path) -> list[str]:
+    pages = (bukva.decode(page).text for page in html_files(folder))
+    texts = (re.sub(r"(?is)<(script|style).*?</\1>", "", page) for page in pages)
+    lines = (line.strip() for text in texts for line in re.split(r"<[^>]*>|[\n\r\t]", text))
+    return sorted({line for line in lines if 15 < len(line) < 300 and not DAMAGED.search(line)})
+
+
+def with_look_alike(line: str, choose: random.Random) -> str:
+    at = choose.choice([at for at, letter in enumerate(line) if letter in LOOK_ALIKES])
+    return line[:at] + LOOK_ALIKES[line[at]] + line[at + 1 :]
+
+
+def print_hard(args: argparse.Namespace) -> None:
+    print("\n### Hard lines: % right, bukva / ftfy\n")
+    for folder in args.folders or [HANDBOOK]:
+        lines, choose = visible_lines(folder), random.Random(5)
+        spaced = [pair for pair in zip(garbled(lines), lines, strict=True) if "\xa0" in pair[0]]
+        prose = (it for it in lines if it.isascii() and len(re.findall(r"\b[a-z]+ ", it)) > 2)
+        swapped = [with_look_alike(line, choose) for line in prose if set(line) & set(LOOK_ALIKES)]
+        for title, pairs in [
+            ("flattened no-break space", [(a.replace("\xa0", " "), b) for a, b in spaced]),
+            ("one look-alike letter", [(line, line) for line in swapped]),
+        ]:
+            right = (sum(mend(given) == meant for given, meant in pairs) for mend in MENDERS)
+            shares = " / ".join(f"{count / max(len(pairs), 1):.2%}" for count in right)
+            print(f"{folder}: {len(pairs)} lines with {title}: {shares}")
 
 
 def print_alarms(args: argparse.Namespace) -> None:
@@ -176,6 +209,7 @@ def print_sizes(args: argparse.Namespace) -> None:
 
 TABLES = {
     "mended": print_mended,
+    "hard": print_hard,
     "alarms": print_alarms,
     "speed": print_speed,
     "sizes": print_sizes,

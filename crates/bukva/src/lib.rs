@@ -71,6 +71,7 @@ pub use sniff::{
 pub mod training {
     pub use crate::detect::trial;
     pub use crate::model::{FITTED, Weights, schema};
+    pub use crate::repair::training as repair;
     pub use crate::sniff::mixed::costs::{COSTS as MIXED_COSTS, Costs as MixedCosts};
 }
 

@@ -6,6 +6,7 @@ mod files;
 mod mixed;
 mod model;
 mod random;
+mod repair;
 
 use std::path::Path;
 
@@ -31,6 +32,10 @@ enum Stage {
     Declarations(detector::declarations::Args),
     /// Check that accuracy on a small sample has not fallen
     Gate,
+    /// Fit repair's pair table and network
+    Repair(repair::Args),
+    /// Print repair's figures on the sealed set
+    RepairReport,
 }
 
 fn main() -> Result<()> {
@@ -44,7 +49,11 @@ fn main() -> Result<()> {
         Stage::Detector => detector::run(&shell),
         Stage::Accuracy(args) => detector::report::run(&shell, &args),
         Stage::Declarations(args) => detector::declarations::run(&args),
-        Stage::Gate => detector::report::gate(&shell).and_then(|()| mixed::gate(&shell)),
+        Stage::Gate => [detector::report::gate, mixed::gate, repair::gate]
+            .iter()
+            .try_for_each(|gate| gate(&shell)),
+        Stage::Repair(args) => repair::train(&shell, &args),
+        Stage::RepairReport => repair::report(&shell),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use anyhow::Result;
-use bukva::{Repairer, Step};
+use bukva::{Kind, Repairer, Step};
 
 use crate::exit::{Exit, for_each_input};
 use crate::filter::{FilterOptions, for_each_piece};
@@ -47,8 +47,9 @@ fn repair(args: &Args, input: &Input, output: &mut TextOutput) -> Result<()> {
             break;
         }
     }
-    let is_html =
-        args.html || starts_with_tag(without_preamble(&head)) || !args.text && is_named_html(input);
+    let is_html = args.html
+        || starts_with_tag(without_preamble(&head))
+        || !args.text && is_named_markup(input);
     let repairer = if is_html { Repairer::html() } else { Repairer::text() };
     let mut mending = Mending::new(input, repairer, args.explain);
     for_each_piece(head.chain(body), |piece, _| Ok(mending.push(piece, output)?))?;
@@ -64,41 +65,40 @@ fn starts_with_tag(head: &[u8]) -> bool {
 }
 
 /// Unlike other commands, this one takes a name that it does not know for text.
-fn is_named_html(input: &Input) -> bool {
-    let name = input.to_string().to_ascii_lowercase();
-    [".html", ".htm", ".xhtml", ".shtml"].iter().any(|extension| name.ends_with(extension))
+fn is_named_markup(input: &Input) -> bool {
+    matches!(Kind::of_name(input.to_string()), Some(Kind::Html | Kind::Xml))
 }
 
 /// Mends a stream on its way to the output, and tells the user what they should know of it.
 pub struct Mending<'a> {
     repairer: Repairer,
     text: String,
-    account: Account<'a>,
+    report: Report<'a>,
 }
 
 impl<'a> Mending<'a> {
     pub fn new(input: &'a Input, repairer: Repairer, explain: bool) -> Self {
-        let unsettled = explain.then(String::new);
-        let account = Account { input, unsettled, read: 0, written: 0, line: 1, lost: 0 };
-        Self { repairer, text: String::new(), account }
+        let pending = explain.then(String::new);
+        let report = Report { input, pending, read: 0, written: 0, line: 1, lost: 0 };
+        Self { repairer, text: String::new(), report }
     }
 
     pub fn push(&mut self, piece: &str, output: &mut TextOutput) -> io::Result<()> {
-        if let Some(unsettled) = &mut self.account.unsettled {
-            unsettled.push_str(piece);
+        if let Some(pending) = &mut self.report.pending {
+            pending.push_str(piece);
         }
         self.text.clear();
         let steps = self.repairer.push(piece, &mut self.text);
-        self.account.enter(&steps, &self.text);
+        self.report.add(&steps, &self.text);
         output.write(&self.text)
     }
 
     pub fn finish(mut self, output: &mut TextOutput) -> io::Result<()> {
         self.text.clear();
         let steps = self.repairer.finish(&mut self.text);
-        self.account.enter(&steps, &self.text);
+        self.report.add(&steps, &self.text);
         output.write(&self.text)?;
-        if let Account { input, lost: lost @ 1.., .. } = self.account {
+        if let Report { input, lost: lost @ 1.., .. } = self.report {
             tell(format_args!(
                 "{input}: characters left unmended, as their bytes are lost: {lost}"
             ));
@@ -108,10 +108,10 @@ impl<'a> Mending<'a> {
 }
 
 /// What the user is told of one input.
-struct Account<'a> {
+struct Report<'a> {
     input: &'a Input,
     /// When explaining, the input that has not been written yet.
-    unsettled: Option<String>,
+    pending: Option<String>,
     /// Where that starts in the input and in the output, and on which line.
     read: usize,
     written: usize,
@@ -120,23 +120,23 @@ struct Account<'a> {
     lost: usize,
 }
 
-impl Account<'_> {
+impl Report<'_> {
     /// Takes note of the `steps` that gave the next `text`.
-    fn enter(&mut self, steps: &[Step], text: &str) {
+    fn add(&mut self, steps: &[Step], text: &str) {
         self.lost += steps.iter().map(|step| step.lost).sum::<usize>();
-        let Some(unsettled) = &mut self.unsettled else { return };
+        let Some(pending) = &mut self.pending else { return };
         let (mut read, mut written) = (0, 0);
         for step in steps {
             let start = step.mended.start - self.written;
             self.line += text[written..start].matches('\n').count();
             (read, written) = (step.span.end - self.read, start + step.mended.len());
-            let old = excerpt(&unsettled[step.span.start - self.read..read]);
+            let old = excerpt(&pending[step.span.start - self.read..read]);
             let (input, line, new) = (self.input, self.line, excerpt(&text[start..written]));
             tell(format_args!("{input}:{line}: bytes {:?}: {step}: {old} -> {new}", step.span));
         }
         self.line += text[written..].matches('\n').count();
         let settled = read + text.len() - written;
-        unsettled.drain(..settled);
+        pending.drain(..settled);
         (self.read, self.written) = (self.read + settled, self.written + text.len());
     }
 }

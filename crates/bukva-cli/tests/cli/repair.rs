@@ -24,9 +24,9 @@ fn explain_gives_lines_and_bytes_across_chunks() {
 
 #[test]
 fn lost_bytes_are_told_of() {
-    let run = bukva(&["repair"], "Ð¿ÐµÑ€Ð²Ð¾Ð³Ð¾ Ð¼Ð°Ñ\u{FFFD}".as_bytes());
-    assert_eq!(run.stdout, "первого маÑ\u{FFFD}");
-    assert!(run.stderr.ends_with("their bytes are lost: 1\n"), "{}", run.stderr);
+    let run = bukva(&["repair"], "Ð¿ÐµÑ€Ð²Ð¾Ð³Ð¾ Ð¼Ð°\u{FFFD}\u{FFFD}".as_bytes());
+    assert_eq!(run.stdout, "первого ма\u{FFFD}\u{FFFD}");
+    assert!(run.stderr.ends_with("their bytes are lost: 2\n"), "{}", run.stderr);
 }
 
 #[test]

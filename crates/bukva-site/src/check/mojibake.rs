@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use bukva::{Encoding, Step};
-
 use super::document::{Document, Sink};
 use crate::Rule;
 use crate::finding::start_of;
 use crate::kind::Kind;
+
+/// A doubtful repair is not enough to fail a build on.
+const LEAST_CONFIDENCE: f32 = 0.9;
 
 /// `quoted` is where the text is that is shown as code, garbled or not, in order.
 pub(super) fn check(document: &Document, quoted: &[Range<usize>], sink: &mut Sink) {
@@ -20,7 +21,7 @@ pub(super) fn check(document: &Document, quoted: &[Range<usize>], sink: &mut Sin
         kind if kind.is_markup() => bukva::repair_html(text),
         _ => bukva::repair(text),
     };
-    for step in repair.steps.iter().filter(|step| is_beyond_doubt(step, text)) {
+    for step in repair.steps.iter().filter(|step| step.confidence >= LEAST_CONFIDENCE) {
         let is_quoted = |at: usize| {
             quoted
                 .get(quoted.partition_point(|span| span.end <= at))
@@ -36,15 +37,4 @@ pub(super) fn check(document: &Document, quoted: &[Range<usize>], sink: &mut Sin
             );
         }
     }
-}
-
-/// UTF-8 read a byte at a time leaves an unmistakable trace. Other mix-ups give real letters, so a
-/// few of those are not enough to fail a build on.
-fn is_beyond_doubt(step: &Step, text: &str) -> bool {
-    let least = match step.chain.first() {
-        Some(link) if link.read_as.is_single_byte() && link.written_in == Encoding::UTF_8 => 1,
-        Some(link) if link.read_as.is_single_byte() || link.written_in == Encoding::UTF_8 => 3,
-        _ => 6,
-    };
-    text[step.span.clone()].chars().filter(|character| !character.is_ascii()).count() >= least
 }

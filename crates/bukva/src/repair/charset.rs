@@ -7,87 +7,92 @@ use std::sync::{LazyLock, OnceLock};
 
 use encoding_rs::DecoderResult;
 
+use super::Misreading;
 use crate::Encoding;
 use crate::simd::Characters;
 
-/// The encodings that text gets misread as, each with how unusual that is, in bits. These are
-/// estimates: the defaults of widespread systems come first.
-pub(super) const READERS: [(Encoding, i32); 36] = [
-    (Encoding::WINDOWS_1252, 0),
-    (Encoding::WINDOWS_1251, 2),
-    (Encoding::WINDOWS_1250, 4),
-    (Encoding::KOI8_R, 4),
-    (Encoding::IBM866, 4),
-    (Encoding::MACINTOSH, 5),
-    (Encoding::IBM437, 5),
-    (Encoding::IBM850, 6),
-    (Encoding::ISO_8859_2, 6),
-    (Encoding::WINDOWS_1254, 6),
-    (Encoding::WINDOWS_1253, 6),
-    (Encoding::WINDOWS_1255, 6),
-    (Encoding::WINDOWS_1256, 6),
-    (Encoding::WINDOWS_1257, 6),
-    (Encoding::WINDOWS_874, 6),
-    (Encoding::ISO_8859_15, 7),
-    (Encoding::ISO_8859_5, 7),
-    (Encoding::KOI8_U, 7),
-    (Encoding::IBM852, 8),
-    (Encoding::X_MAC_CYRILLIC, 8),
-    (Encoding::ISO_8859_7, 8),
-    (Encoding::WINDOWS_1258, 9),
-    (Encoding::ISO_8859_13, 10),
-    (Encoding::IBM855, 10),
-    (Encoding::ISO_8859_8, 10),
-    (Encoding::ISO_8859_6, 10),
-    (Encoding::ISO_8859_4, 11),
-    (Encoding::ISO_8859_3, 12),
-    (Encoding::ISO_8859_16, 12),
-    (Encoding::ISO_8859_10, 13),
-    (Encoding::ISO_8859_14, 13),
-    (Encoding::GBK, 3),
-    (Encoding::SHIFT_JIS, 4),
-    (Encoding::BIG5, 5),
-    (Encoding::EUC_KR, 5),
-    (Encoding::EUC_JP, 6),
-];
+/// The encodings that repair knows: those that text gets misread as, the single-byte ones first and
+/// the commonest first among them, and then two that it is only written in.
+#[rustfmt::skip]
+pub const ENCODINGS: [Encoding; 38] = {
+    use Encoding as E;
+    [
+        E::WINDOWS_1252, E::WINDOWS_1251, E::WINDOWS_1250, E::KOI8_R, E::IBM866,
+        E::MACINTOSH, E::IBM437, E::IBM850, E::ISO_8859_2, E::WINDOWS_1254,
+        E::WINDOWS_1253, E::WINDOWS_1255, E::WINDOWS_1256, E::WINDOWS_1257, E::WINDOWS_874,
+        E::ISO_8859_15, E::ISO_8859_5, E::KOI8_U, E::IBM852, E::X_MAC_CYRILLIC,
+        E::ISO_8859_7, E::WINDOWS_1258, E::ISO_8859_13, E::IBM855, E::ISO_8859_8,
+        E::ISO_8859_6, E::ISO_8859_4, E::ISO_8859_3, E::ISO_8859_16, E::ISO_8859_10,
+        E::ISO_8859_14, E::GBK, E::SHIFT_JIS, E::BIG5, E::EUC_KR,
+        E::EUC_JP, E::MIK, E::UTF_8,
+    ]
+};
 
-/// How many of [`READERS`] are single-byte; they come first.
-pub(super) const SINGLE_BYTE_READERS: usize = 31;
-
-/// A wrong decoder: a place in [`READERS`].
+/// A guess at how text was garbled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Reader(pub usize);
+pub(super) struct Hypothesis {
+    /// The encoding that the bytes were in.
+    pub writer: Charset,
+    /// The encoding that they were taken for.
+    pub reader: Charset,
+}
 
-impl Reader {
-    pub(super) const WINDOWS_1252: Self = Self::of(Encoding::WINDOWS_1252);
-    pub(super) const WINDOWS_1251: Self = Self::of(Encoding::WINDOWS_1251);
-    pub(super) const KOI8_R: Self = Self::of(Encoding::KOI8_R);
-    pub(super) const IBM866: Self = Self::of(Encoding::IBM866);
+impl Hypothesis {
+    pub const COMMONEST: Self = Self::of(Encoding::UTF_8, Encoding::WINDOWS_1252);
 
-    pub(super) const fn of(encoding: Encoding) -> Self {
+    pub const fn of(writer: Encoding, reader: Encoding) -> Self {
+        Self { writer: Charset::of(writer), reader: Charset::of(reader) }
+    }
+
+    pub fn misreading(self) -> Misreading {
+        Misreading { written_in: self.writer.encoding(), read_as: self.reader.encoding() }
+    }
+}
+
+/// A place in [`ENCODINGS`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Charset(pub usize);
+
+impl Charset {
+    pub const UTF_8: Self = Self::of(Encoding::UTF_8);
+    pub const READERS: usize = Self::of(Encoding::MIK).0;
+    const SINGLE_BYTE_READERS: usize = Self::of(Encoding::GBK).0;
+
+    const fn of(encoding: Encoding) -> Self {
         let mut place = 0;
-        while READERS[place].0.index() != encoding.index() {
+        while ENCODINGS[place].index() != encoding.index() {
             place += 1;
         }
         Self(place)
     }
 
-    pub(super) fn encoding(self) -> Encoding {
-        READERS[self.0].0
+    pub fn readers() -> impl Iterator<Item = Self> {
+        (0..Self::READERS).map(Self)
     }
 
-    pub(super) fn rarity(self) -> i32 {
-        READERS[self.0].1
+    pub fn writers() -> impl Iterator<Item = Self> {
+        [Self::UTF_8].into_iter().chain((0..Self::UTF_8.0).map(Self))
     }
 
-    pub(super) fn is_single_byte(self) -> bool {
-        self.0 < SINGLE_BYTE_READERS
+    pub fn encoding(self) -> Encoding {
+        ENCODINGS[self.0]
+    }
+
+    /// Whether this reader makes a character of each byte.
+    pub fn is_single_byte(self) -> bool {
+        self.0 < Self::SINGLE_BYTE_READERS
+    }
+
+    /// Whether this single-byte reader has a character for `byte`, and not just a control.
+    pub fn has(self, byte: u8) -> bool {
+        let character = self.encoding().byte_table().map(|table| table[usize::from(byte)]);
+        character.is_some_and(|character| !character.is_control() && character != '\u{FFFD}')
     }
 
     /// A function from a character to the one or two bytes that this reader makes it from, the
     /// first one lowest; zero if it never makes it.
     #[inline]
-    pub(super) fn inverse(self) -> impl Fn(char) -> u16 + Copy {
+    pub fn inverse(self) -> impl Fn(char) -> u16 + Copy {
         let single = &*SINGLE_BYTE;
         let double = (!self.is_single_byte()).then(|| wide_codes(self));
         move |character| match double {
@@ -97,13 +102,13 @@ impl Reader {
     }
 
     /// The bytes that this reader makes `text` from, if it can make all of it.
-    pub(super) fn unread(self, mut text: &str) -> Option<Vec<u8>> {
+    pub fn unread(self, mut text: &str) -> Option<Vec<u8>> {
         let (mut bytes, mut batch) = (Vec::with_capacity(text.len()), Characters::new());
         while !text.is_empty() {
             let (characters, start) = (batch.take(&mut text).iter(), bytes.len());
             if self.is_single_byte() {
                 let table = &*SINGLE_BYTE;
-                bytes.extend(characters.map(move |&it| table.bytes(it)[self.0]));
+                bytes.extend(characters.map(move |&character| table.bytes(character)[self.0]));
             } else {
                 for code in characters.copied().map(self.inverse()) {
                     bytes.extend(code.to_le_bytes());
@@ -130,7 +135,7 @@ pub(super) struct SingleByte {
 impl SingleByte {
     fn new() -> Self {
         let mut this = Self { row_numbers: vec![0; 0x1_0000], rows: vec![[0; 32]] };
-        for (reader, (encoding, _)) in READERS[..SINGLE_BYTE_READERS].iter().enumerate() {
+        for (reader, encoding) in ENCODINGS[..Charset::SINGLE_BYTE_READERS].iter().enumerate() {
             let table = encoding.byte_table().expect("these readers are single-byte");
             // Decoders that stand in for ISO-8859-1 and its family pass C1 controls through.
             let passes_controls = encoding.name().starts_with("windows");
@@ -142,7 +147,7 @@ impl SingleByte {
             }
         }
         // Outside the web, KOI8-U has these in place of the Belarusian letters.
-        let Reader(koi8_u) = Reader::of(Encoding::KOI8_U);
+        let Charset(koi8_u) = Charset::of(Encoding::KOI8_U);
         this.insert('╝', koi8_u, 0xAE);
         this.insert('╬', koi8_u, 0xBE);
         this
@@ -169,8 +174,8 @@ impl SingleByte {
 
 /// The one- and two-byte code that a Chinese, Japanese or Korean reader makes each character from,
 /// by code point. The first byte is lowest, and zero stands for none.
-fn wide_codes(reader: Reader) -> &'static [u16] {
-    static ALL: [OnceLock<Vec<u16>>; READERS.len()] = [const { OnceLock::new() }; _];
+fn wide_codes(reader: Charset) -> &'static [u16] {
+    static ALL: [OnceLock<Vec<u16>>; Charset::READERS] = [const { OnceLock::new() }; _];
     ALL[reader.0].get_or_init(|| invert(reader.encoding()))
 }
 
@@ -178,6 +183,10 @@ fn invert(encoding: Encoding) -> Vec<u16> {
     let codec = encoding.codec().expect("these readers are in the standard");
     let mut codes = vec![0; 0x3_0000];
     (0..0x80).for_each(|ascii| codes[usize::from(ascii)] = ascii);
+    if encoding == Encoding::SHIFT_JIS {
+        // Outside the web, decoders give these for the bytes that it leaves unused.
+        codes[0xF8F0..=0xF8F3].copy_from_slice(&[0xA0, 0xFD, 0xFE, 0xFF]);
+    }
     for lead in 0x80..=0xFF {
         if let Some(character) = wide_character(encoding, &[lead]) {
             codes[character as usize] = lead.into();
@@ -188,7 +197,7 @@ fn invert(encoding: Encoding) -> Vec<u16> {
         let (text, _) = codec.decode_without_bom_handling(probes.as_flattened());
         let mut characters = text.chars();
         for [lead, trail, _] in probes {
-            let mut line = characters.by_ref().take_while(|&it| it != '\n');
+            let mut line = characters.by_ref().take_while(|&next| next != '\n');
             let (Some(character), 0) = (line.next(), line.count()) else { continue };
             // Where two codes give one character, the usual one is the encoder's.
             let is_usual = || *codec.encode(&character.to_string()).0 == [lead, trail];
@@ -210,4 +219,9 @@ pub(super) fn wide_character(encoding: Encoding, bytes: &[u8]) -> Option<char> {
     let mut characters = char::decode_utf16(units[..length].iter().copied());
     let first = characters.next()?.ok()?;
     (result == DecoderResult::InputEmpty && characters.next().is_none()).then_some(first)
+}
+
+/// How many bytes a character of UTF-8 has that starts with `lead`; zero unless it has several.
+pub(super) fn utf8_length(lead: u8) -> usize {
+    if let 0xC2..=0xF4 = lead { lead.leading_ones() as usize } else { 0 }
 }

@@ -1,92 +1,136 @@
 //! Mends one line, a misreading at a time, until nothing more is gained.
 
-use std::mem;
-
-use super::screen::{self, Look};
-use super::search::Search;
-use super::undo::Hypothesis;
-use super::weigh::Plan;
-use super::{Step, quotation, shortcut, steps};
+use super::charset::Hypothesis;
+use super::features::Line;
+use super::network::{Weights, confidence};
+use super::pairs::Suspicion;
+use super::spelling::is_forbidden;
+use super::undo::Candidate;
+use super::weights::FITTED;
+use super::{Step, candidates, quotation, steps};
 
 /// Enough for a chain of three and other damage beside it. It bounds the time that a line takes.
 const MOST_ROUNDS: usize = 8;
-/// How many lines in a row may stay as they are before earlier damage is no longer expected.
-const PATIENCE: u8 = 3;
+/// After this many lines that stay as they are, earlier damage is no longer expected.
+const PATIENCE: u8 = 4;
 
-#[derive(Default)]
+/// Mends lines in turn. Each is evidence for the next.
+#[derive(Debug)]
 pub(super) struct Mender {
-    /// Made when the first odd line comes, since most texts have none.
-    search: Option<Box<Search>>,
-    /// The misreadings of the last line that was garbled as a whole, which the next may share.
-    habit: Vec<Hypothesis>,
-    patience: u8,
+    weights: &'static Weights,
+    /// The misreadings of the last line that was garbled as a whole.
+    previous: Vec<Hypothesis>,
+    lines_since: u8,
     /// The line as mended so far, how it came to be so, and which misreadings covered all of it.
     text: String,
     steps: Vec<Step>,
     chain: Vec<Hypothesis>,
 }
 
+impl Default for Mender {
+    fn default() -> Self {
+        Self::new(&FITTED)
+    }
+}
+
 impl Mender {
-    /// The steps for `line`, and the text that their `mended` spans lie in.
-    pub(super) fn mend(&mut self, line: &str) -> (&str, impl Iterator<Item = Step>) {
-        let look = screen::look(line);
-        if look > Look::Good || !self.habit.is_empty() && !line.is_ascii() {
-            self.run_rounds(line, look);
-            self.update_habit();
-        }
-        (&self.text, self.steps.drain(..))
+    pub(super) fn new(weights: &'static Weights) -> Self {
+        let (previous, chain) = Default::default();
+        Self { weights, previous, lines_since: 0, text: String::new(), steps: Vec::new(), chain }
     }
 
-    fn run_rounds(&mut self, line: &str, mut look: Look) {
-        let mut text = mem::take(&mut self.text);
-        self.chain.clear();
-        for round in 0.. {
-            if round > MOST_ROUNDS {
-                // Half a repair would be changed again by the next, and is likely of noise.
+    /// The steps for `line`, and the text that their `mended` spans lie in.
+    pub(super) fn mend(&mut self, line: &str) -> (&str, Vec<Step>) {
+        let suspicion = self.weights.pairs.screen(line);
+        let is_expected = !self.previous.is_empty() && !line.is_ascii();
+        if suspicion.peak >= self.weights.least_suspicion || is_expected {
+            self.chain.clear();
+            if !self.run_rounds(line, suspicion) || self.yields_forbidden(line) {
                 self.steps.clear();
                 self.chain.clear();
-                break;
             }
-            let expected =
-                self.habit.strip_prefix(&*self.chain).and_then(|rest| rest.first().copied());
-            if look == Look::Good && expected.is_none() {
-                break;
-            }
-            let current = if self.steps.is_empty() { line } else { &text };
-            if let Some((plan, next_look)) = shortcut::plan(current, look, expected) {
-                (text, look) = (self.apply(current, &plan), next_look);
-                continue;
-            }
-            let mut plans = self.search.get_or_insert_default().plans(current, look, expected);
-            if let [plan] = &mut plans[..]
-                && !(plan.is_whole && Some(plan.hypothesis) == expected)
-            {
-                quotation::spare_examples(current, plan);
-            }
-            if plans.iter().all(|plan| plan.changes.is_empty()) {
-                break;
-            }
-            for plan in plans {
-                text = self.apply(if self.steps.is_empty() { line } else { &text }, &plan);
-            }
-            look = screen::look(&text);
+            self.remember_chain();
         }
-        self.text = text;
+        (&self.text, std::mem::take(&mut self.steps))
     }
 
-    fn apply(&mut self, text: &str, plan: &Plan) -> String {
-        self.chain.extend(plan.is_whole.then_some(plan.hypothesis));
-        steps::apply(text, plan, &mut self.steps)
+    /// Returns whether the line came to rest. Half a repair would be changed again by the next.
+    fn run_rounds(&mut self, original: &str, mut suspicion: Suspicion) -> bool {
+        for _ in 0..=MOST_ROUNDS {
+            let rest_of_chain = self.previous.strip_prefix(&*self.chain).unwrap_or_default();
+            let previous = rest_of_chain.first().copied();
+            if suspicion.peak < self.weights.least_suspicion && previous.is_none() {
+                return true;
+            }
+            let text = if self.steps.is_empty() { original } else { &self.text };
+            let line = Line { text, suspicion, previous, weights: self.weights };
+            let Some(choice) = quick_choice(line).or_else(|| full_choice(line)) else {
+                return true;
+            };
+            if choice.candidate.is_whole {
+                self.chain.extend(&choice.candidate.chain);
+            }
+            self.text = steps::apply(text, choice.candidate, choice.confidence, &mut self.steps);
+            suspicion = choice.suspicion.unwrap_or_else(|| self.weights.pairs.screen(&self.text));
+        }
+        false
     }
 
-    fn update_habit(&mut self) {
-        if !self.chain.is_empty() {
-            mem::swap(&mut self.habit, &mut self.chain);
-            self.patience = PATIENCE;
-        } else if self.patience == 0 {
-            self.habit.clear();
-        } else {
-            self.patience -= 1;
+    /// A control can be a stage in a chain, so only the final text is tested.
+    fn yields_forbidden(&self, line: &str) -> bool {
+        self.steps.iter().any(|step| {
+            let (old, new) = (&line[step.span.clone()], &self.text[step.mended.clone()]);
+            new.matches(is_forbidden).any(|forbidden| step.lost == 0 || !old.contains(forbidden))
+        })
+    }
+
+    fn remember_chain(&mut self) {
+        self.lines_since = if self.chain.is_empty() { self.lines_since + 1 } else { 0 };
+        if !self.chain.is_empty() || self.lines_since == PATIENCE {
+            std::mem::swap(&mut self.previous, &mut self.chain);
+            self.lines_since = 0;
         }
+    }
+}
+
+/// A candidate that is likelier than the line as it stands.
+struct Choice {
+    candidate: Candidate,
+    confidence: f32,
+    /// The suspicion of the result, if that is known already.
+    suspicion: Option<Suspicion>,
+}
+
+/// Skips the search and the language model, where the score is beyond doubt without them.
+fn quick_choice(line: Line) -> Option<Choice> {
+    let mut candidate = candidates::obvious(line.text, line.previous)?;
+    let (features, suspicion) = line.quick_features(&candidate);
+    let (score, edits) = (line.weights.score(&features), candidate.edits.len());
+    if score < line.weights.sure_score {
+        return None;
+    }
+    if quotation::may_have_examples(line.text) {
+        spare_examples(line, &mut candidate);
+    }
+    let suspicion = candidate.is_whole.then_some(suspicion);
+    let confidence = confidence(score, &[score]);
+    (candidate.edits.len() == edits).then_some(Choice { candidate, confidence, suspicion })
+}
+
+fn full_choice(line: Line) -> Option<Choice> {
+    let candidates = candidates::search(line.text, line.suspicion, line.previous, line.weights);
+    let features = line.features(&candidates);
+    let scores: Vec<f32> = features.iter().map(|features| line.weights.score(features)).collect();
+    let scored = scores.iter().copied().zip(candidates).filter(|&(score, _)| score > 0.0);
+    let (best, mut candidate) = scored.max_by(|left, right| left.0.total_cmp(&right.0))?;
+    spare_examples(line, &mut candidate);
+    let changes = candidate.edits.iter().any(|edit| edit.text != line.text[edit.span.clone()]);
+    changes.then(|| Choice { candidate, confidence: confidence(best, &scores), suspicion: None })
+}
+
+fn spare_examples(line: Line, candidate: &mut Candidate) {
+    // In garbled text, quotes and talk of encodings are no sign of an example.
+    if !(candidate.is_whole && Some(candidate.chain[0]) == line.previous) {
+        quotation::spare_examples(line.text, candidate);
     }
 }

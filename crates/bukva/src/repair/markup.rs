@@ -1,7 +1,7 @@
 //! Masks a page's markup, so that the mender sees only what a reader would.
 //!
 //! The view has the page's length. Markup becomes control characters, which no step may span: line
-//! feeds where the reader sees a new block, and otherwise [`FILLER`] or [`CITATION`].
+//! feeds where the reader sees a new block, and otherwise one of the four below.
 
 use std::ops::Range;
 
@@ -11,8 +11,15 @@ use crate::html::{CDATA, Tag, Token, Tokenizer};
 
 /// Stands for markup inside a line.
 pub(super) const FILLER: char = '\u{1}';
-/// Stands for markup that sets text off as an example, such as `<code>` or `&laquo;`.
+/// Stands for markup that sets text off as an example, such as `<code>` or `&quot;`.
 pub(super) const CITATION: char = '\u{2}';
+/// Each byte of a reference to a character outside ASCII, and of one to such a quotation mark.
+pub(super) const REFERENCE: char = '\u{3}';
+pub(super) const QUOTE_REFERENCE: char = '\u{4}';
+
+pub(super) fn is_reference_mask(byte: u8) -> bool {
+    matches!(char::from(byte), REFERENCE | QUOTE_REFERENCE)
+}
 
 const FILLERS: &str = match str::from_utf8(&[FILLER as u8; 128]) {
     Ok(fillers) => fillers,
@@ -37,7 +44,7 @@ pub(super) enum Extent {
 }
 
 /// The view of a page, which may arrive in pieces.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct View {
     pub text: String,
     /// Markup that puts the tokenizer back where `text` ends.
@@ -117,12 +124,20 @@ impl Masker<'_> {
         self.fill_to(span.start, FILLER);
         let mut copied = 0;
         for reference in
-            references(text, Context::Text).filter(|it| it.span.len() <= LONGEST_REFERENCE)
+            references(text, Context::Text).filter(|found| found.span.len() <= LONGEST_REFERENCE)
         {
-            let is_quote =
-                reference.value().is_some_and(|it| it.starts_with(super::quotation::is_quote));
+            let value = reference.value().unwrap_or_default();
+            let is_quote = value.starts_with(super::quotation::is_quote);
             self.view.push_str(&text[copied..reference.span.start]);
-            self.fill_to(span.start + reference.span.end, if is_quote { CITATION } else { FILLER });
+            if value.is_ascii() || value.chars().count() > 1 {
+                self.fill_to(
+                    span.start + reference.span.end,
+                    if is_quote { CITATION } else { FILLER },
+                );
+            } else {
+                let mask = if is_quote { QUOTE_REFERENCE } else { REFERENCE };
+                self.view.extend(reference.span.clone().map(|_| mask));
+            }
             copied = reference.span.end;
         }
         self.view.push_str(&text[copied..]);
@@ -139,8 +154,8 @@ impl Masker<'_> {
         } else {
             '\n'
         });
-        if !self.page[span].is_ascii() {
-            for attribute in tag.attributes().filter(|it| is_readable(tag, it.name)) {
+        if !self.page[span.clone()].is_ascii() || self.page[span].contains('&') {
+            for attribute in tag.attributes().filter(|attribute| is_readable(tag, attribute.name)) {
                 self.text(attribute.value_span);
             }
         }
@@ -163,7 +178,7 @@ fn is_readable(tag: &Tag<'_>, name: &[u8]) -> bool {
     let is = |name: &[u8], wanted: &str| name.eq_ignore_ascii_case(wanted.as_bytes());
     let describes_page = || {
         let subject = tag.attribute("name").or_else(|| tag.attribute("property"));
-        let subject = subject.and_then(|it| it.value.rsplit(|&byte| byte == b':').next());
+        let subject = subject.and_then(|subject| subject.value.rsplit(|&byte| byte == b':').next());
         let subjects = ["description", "keywords", "author", "title", "site_name"];
         subject.is_some_and(|subject| subjects.iter().any(|wanted| is(subject, wanted)))
     };

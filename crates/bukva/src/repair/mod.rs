@@ -1,41 +1,46 @@
 //! Mends text that was decoded in the wrong encoding and saved again.
 //!
-//! The work goes line by line, in stages that each cost more and see fewer lines:
+//! The *writer* is the encoding that the bytes were in, and the *reader* the one that they were
+//! taken for. The work goes line by line:
 //!
-//! 1. [`screen`] passes most good lines at a glance.
-//! 2. [`shortcut`] mends whole lines of UTF-8, and lines with the same damage as the last.
-//! 3. [`search`] takes the rest. [`shortlist`] names a few misreadings that could explain the odd
-//!    words, [`undo`] reverses each, [`weigh`] asks the language model which words gain by it, and
-//!    [`burden`] says whether they gain enough. Most lines are let go after a trial of their odd
-//!    words alone.
+//! 1. A table of character [`pairs`] screens the line. Most good lines end here.
+//! 2. [`candidates`] proposes ways to mend it. [`shortlist`] names a few likely writers and
+//!    readers, [`undo`] reverses each misreading, and [`restore`] puts back lost bytes.
+//! 3. [`features`] describes each candidate, and the [`network`] scores it by fitted [`weights`].
+//!    The best candidate is taken if it is likelier than the line as it stands. Nothing else
+//!    accepts a repair.
 //! 4. [`quotation`] spares mojibake that the author typed on purpose.
 //!
-//! [`mod@line`] repeats them until nothing changes, which is how chains are undone.
+//! [`mod@line`] repeats these until nothing changes, which is how chains are undone. [`stream`]
+//! cuts text into lines, and in HTML [`markup`] hides all but the text.
 
-mod burden;
+mod candidates;
 mod charset;
 mod cost;
+mod features;
 mod line;
 mod markup;
+mod network;
 mod pairs;
 mod quotation;
-mod screen;
-mod search;
-mod shape;
-mod shortcut;
+mod references;
+mod restore;
 mod shortlist;
+mod spelling;
 mod steps;
 mod stream;
+#[cfg(feature = "training")]
+pub mod training;
 mod undo;
-mod weigh;
-mod whole;
+#[rustfmt::skip]
+mod weights;
 mod words;
-mod writers;
 
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
+use line::Mender;
 pub use stream::Repairer;
 
 use crate::Encoding;
@@ -57,7 +62,8 @@ pub struct Step {
     pub span: Range<usize>,
     /// The bytes of the output that took their place.
     pub mended: Range<usize>,
-    /// The misreadings that were undone, the latest first.
+    /// The misreadings that were undone, the latest first. There are none if the step joins two
+    /// references to the halves of a surrogate pair.
     pub chain: Vec<Misreading>,
     /// How many characters in the span could not be mended, because some of their bytes are lost.
     pub lost: usize,
@@ -65,6 +71,11 @@ pub struct Step {
     pub restored: usize,
     /// The chance that the span was garbled in this way, from 0 to 1.
     pub confidence: f32,
+}
+
+impl Step {
+    const EMPTY: Self =
+        Self { span: 0..0, mended: 0..0, chain: Vec::new(), lost: 0, restored: 0, confidence: 0.0 };
 }
 
 /// The confidence is never NaN.
@@ -75,6 +86,14 @@ impl fmt::Display for Step {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, misreading) in self.chain.iter().rev().enumerate() {
             write!(formatter, "{}{misreading}", if index == 0 { "" } else { ", then " })?;
+        }
+        if self.chain.is_empty() {
+            formatter.write_str("a surrogate pair written as two references")?;
+        }
+        match self.restored {
+            0 => {}
+            1 => write!(formatter, "; 1 lost byte is restored")?,
+            restored => write!(formatter, "; {restored} lost bytes are restored")?,
         }
         match self.lost {
             0 => Ok(()),
@@ -110,21 +129,22 @@ impl fmt::Display for Misreading {
 /// assert_eq!(repair.steps[0].to_string(), "windows-1251 read as windows-1252");
 /// ```
 pub fn repair(text: &str) -> Repair<'_> {
-    stream::whole(text, text)
+    stream::whole(text, None, Mender::default())
 }
 
 /// Mends the text of an HTML page, and the attributes that people read, such as `alt` and `title`.
-/// Links, names, scripts, styles, comments and character references stay as they are.
+/// Links, names, scripts, styles and comments stay as they are. So do character references, unless
+/// they spell mojibake, like `&Atilde;&copy;`.
 ///
 /// ```
 /// let page = "<a href='/cafÃ©'>Le cafÃ© est fermÃ©</a>";
 /// assert_eq!(bukva::repair_html(page).text, "<a href='/cafÃ©'>Le café est fermé</a>");
 /// ```
 pub fn repair_html(page: &str) -> Repair<'_> {
-    if page.is_ascii() {
+    if page.is_ascii() && !page.contains('&') {
         return Repair { text: Cow::Borrowed(page), steps: Vec::new() };
     }
     let mut view = markup::View::default();
     view.extend(page, markup::Extent::Whole);
-    stream::whole(page, &view.text)
+    stream::whole(page, Some(&view.text), Mender::default())
 }

@@ -1,207 +1,171 @@
-//! What the language model says of two neighbouring characters, remembered for the whole process.
+//! What the training text says of two neighbouring characters that are not both ASCII.
 //!
-//! A pair is priced the first time that it is met, and after that it costs one look-up.
+//! One look-up for each pair is cheap enough for every line, so this table screens the text. Unlike
+//! the language model, it has seen garbled text too.
 
-use std::sync::LazyLock;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::ops::ControlFlow::{Break, Continue};
+use std::ops::Range;
 
-use super::charset::{READERS, Reader, SINGLE_BYTE, SINGLE_BYTE_READERS};
-use super::shape;
-use crate::model::schema::character::Kind;
-use crate::model::tables::record;
-use crate::{Encoding, model};
+use crate::simd::fold_pairs;
 
-/// Two figures, in bits.
-#[derive(Clone, Copy)]
-pub(super) struct Pair {
-    /// How much more the second character costs than good text does for long.
-    pub surprise: i8,
-    /// How much cheaper the pair would be if it was another Latin code page read as windows-1252.
-    pub lure: i8,
-}
+/// A hash table of pairs. Each bucket has four fingerprints of a byte, and then their [`Pair`]s.
+#[derive(Clone, Copy, Debug)]
+pub struct PairTable(pub &'static [u8; PairTable::SIZE]);
 
-/// A hash table of two-cell buckets. The low half of a pair's hash picks the bucket. A cell has the
-/// high half, [`PRESENT`], seven bits of lure and eight of surprise.
-static PAIRS: [[AtomicU32; 2]; 1 << 16] = [const { [const { AtomicU32::new(0) }; 2] }; _];
-const PRESENT: u32 = 1 << 15;
-/// Being odd, it has an inverse, so a hash gives its pair back and a hit is exact.
-const MULTIPLIER: u32 = 0x9E37_79B1;
-const INVERSE: u32 = 0x0E8B_2F51;
-const _: () = assert!(MULTIPLIER.wrapping_mul(INVERSE) == 1);
-
-/// In a hash, stands for a first character that does not count. No character has this number.
-const IGNORED: u32 = 0xD800;
-/// In a hash, stands for every astral character.
-const ASTRAL: u32 = 0xFFFF;
-
-/// The lure of a pair that windows-1252 lacks, which shows that its line was not read so.
-const NOT_WESTERN: i8 = -30;
-/// Added for a pair that the model thinks little of but that is typical of mojibake.
-const TELLTALE: i32 = 12;
+/// A pair's figures, in four bits each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pair(pub u8);
 
 impl Pair {
-    /// What [`Self::of`] knows a pair by. It has no branch, so that many are worked out at once.
+    /// A pair that the table lacks. It is rare in good text and in garbled, and fairly suspicious.
+    pub const UNKNOWN: Self = Self(0xFC);
+    /// A pair that only garbled text has.
+    pub const GARBLED: Self = Self(0xFF);
+
+    /// Whether the good text in training had this pair.
+    pub(super) fn is_known(self) -> bool {
+        self.0 < 0xF0
+    }
+
+    /// Rounds and packs the figures.
+    #[cfg(feature = "training")]
+    pub fn new(cost: f64, suspicion: f64) -> Self {
+        let nibble = |value: f64| value.round().clamp(0.0, 15.0) as u8;
+        Self(nibble(cost * 0.8 + 0.3).min(14) << 4 | nibble(suspicion + 7.0))
+    }
+
+    /// How surprising the second character is after the first in good text: 0 to 18 bits.
     #[inline(always)]
-    pub(super) fn hash(first: char, second: char) -> u32 {
-        let unit = |character: char| u32::from(character).min(ASTRAL);
-        // Ideographs are too many to pair.
-        let first = if is_wide(first) & is_wide(second) { IGNORED } else { unit(first) };
-        (first << 16 | unit(second)).wrapping_mul(MULTIPLIER).rotate_left(16)
+    pub(super) fn cost(self) -> i32 {
+        i32::from(self.0 >> 4) * 5 / 4
     }
 
+    /// The odds that the pair is garbled and not good: -7 to 8 bits.
     #[inline(always)]
-    pub(super) fn of(hash: u32) -> Self {
-        let mut cell = PAIRS[usize::from(hash as u16)][0].load(Relaxed);
-        if !holds(cell, hash) {
-            cell = Self::find_or_store(hash);
-        }
-        Self { surprise: cell as i8, lure: (cell >> 7) as i8 >> 1 }
-    }
-
-    #[cold]
-    fn find_or_store(hash: u32) -> u32 {
-        let bucket = &PAIRS[usize::from(hash as u16)];
-        let mut cell = bucket[1].load(Relaxed);
-        if !holds(cell, hash) {
-            let units = hash.rotate_right(16).wrapping_mul(INVERSE);
-            let [first, second] = [units >> 16, units & 0xFFFF].map(|unit| match unit {
-                ..0x20 | 0x7F => Some(' '),
-                ASTRAL => Some('😀'),
-                _ => char::from_u32(unit),
-            });
-            let Self { surprise, lure } = Self::price(first, second.unwrap_or(' '));
-            cell = hash & !0xFFFF
-                | PRESENT
-                | u32::from(u16::from_le_bytes([surprise as u8, lure as u8]));
-            bucket[usize::from(bucket[0].load(Relaxed) != 0)].store(cell, Relaxed);
-        }
-        cell
-    }
-
-    fn price(first: Option<char>, second: char) -> Self {
-        let pair: String = first.into_iter().chain([second]).collect();
-        if pair.chars().all(|it| it.is_ascii() || it == char::REPLACEMENT_CHARACTER) {
-            // Amid ASCII, nothing is left of a lost character to mend.
-            return Self { surprise: 0, lure: 0 };
-        }
-        if pair.contains(['\u{200E}', '\u{200F}']) {
-            // Right-to-left text has these marks of direction wherever it meets the Latin script.
-            return Self { surprise: 0, lure: NOT_WESTERN };
-        }
-        if !pair.chars().all(may_be_garbled) && !shape::mixes_scripts(&pair) {
-            return Self { surprise: -2, lure: NOT_WESTERN };
-        }
-        let cost = model::cost(&pair) - model::cost(&pair[..pair.len() - second.len_utf8()]);
-        let is_telltale =
-            shape::broken_frames(&pair) > 0 || first.is_some_and(|it| starts_utf8(it, second));
-        let surprise =
-            cost.round() as i32 - allowance(first, second) + if is_telltale { TELLTALE } else { 0 };
-        // Kana survive between the EUC encodings, so they do not vouch for the kanji beside them.
-        let least = if is_kana(second) { -1 } else { i8::MIN };
-        Self { surprise: (surprise as i8).max(least), lure: lure(&pair) }
+    pub(super) fn suspicion(self) -> i32 {
+        i32::from(self.0 & 15) - 7
     }
 }
 
-#[inline(always)]
-fn holds(cell: u32, hash: u32) -> bool {
-    cell ^ (hash | PRESENT) < PRESENT
+/// The result of screening some text.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Suspicion {
+    /// The most suspicion that any stretch of it adds up to.
+    pub peak: i32,
+    /// The suspicion of all that was read.
+    pub total: i32,
 }
 
-/// The bits that `second` may cost. Each is some way above the mean for good text.
-fn allowance(first: Option<char>, second: char) -> i32 {
-    let usual =
-        match (first.filter(|&it| shape::is_letter(it)), record(second).kind()) {
-            (_, Kind::Wide) if second >= '\u{AC00}' => 14,
-            (_, Kind::Wide) => 16,
-            (Some(letter), kind) if kind.is_letter() && !letter.is_ascii() => {
-                if letter < '\u{500}' { 6 } else { 7 }
-            }
-            (Some(_), kind) if kind.is_letter() => 8,
-            (_, kind) if !kind.is_letter() && second.is_ascii() => 8,
-            _ => 9,
-        };
-    usual + first.map_or(0, |first| leeway(first, second))
+impl Suspicion {
+    /// Screening stops at a peak this high, since more would tell nothing new.
+    pub const LIMIT: i32 = 48;
 }
 
-/// More bits for pairs that good text has, but that are costly without what comes before them.
-fn leeway(first: char, second: char) -> i32 {
-    let (one, other) = (record(first), record(second));
-    let (least, greatest) = (first.min(second), first.max(second));
-    match (one.kind(), other.kind()) {
-        // Chinese and Japanese put no space around a Latin word or a number.
-        _ if is_wide(greatest) => match least {
-            'A'..='Z' | '0'..='9' => 6,
-            'a'..='z' if !may_hide_accent(greatest) => 6,
+impl PairTable {
+    /// In bytes.
+    pub const SIZE: usize = 8 << 15;
+
+    /// What the table knows a pair by. It has no branch, so that many are worked out at once.
+    #[inline(always)]
+    pub fn key(first: char, second: char) -> u32 {
+        let (first, second) = (class(first), class(second));
+        // Chinese, Japanese and Korean characters are too many to pair. They go by themselves, and
+        // by whether they follow a letter, as in `caf茅`.
+        let before_wide = match first as u8 {
+            _ if first >= 0x80 => 0x80,
+            b'a'..=b'z' => b'a',
+            b'A'..=b'Z' => b'A',
             _ => 0,
-        },
-        // Arabic joins "and" to the next word, in any script.
-        _ if first == 'و' && second.is_ascii_alphabetic() => 12,
-        // A word in capitals pays for them once.
-        (Kind::Upper, Kind::Upper) if !least.is_ascii() && one.script() == other.script() => 1,
-        // Arabic and Hebrew may be written with their vowels.
-        (Kind::Mark, Kind::Mark | Kind::Caseless) | (Kind::Caseless, Kind::Mark)
-            if least >= '\u{590}' && greatest < '\u{700}' =>
-        {
-            6
-        }
-        _ => 0,
+        };
+        let kept = if is_wide(second) { before_wide.into() } else { first };
+        let first = if is_wide(first) { 0 } else { kept };
+        (first << 16 | second).wrapping_mul(0x9E37_79B1)
+    }
+
+    /// Where the key's bucket starts, and its fingerprint there.
+    #[inline(always)]
+    pub fn place(key: u32) -> (usize, u8) {
+        (8 * (key >> 17) as usize, (key >> 9) as u8)
+    }
+
+    #[inline(always)]
+    fn find(self, key: u32) -> Pair {
+        const ONES: u32 = 0x0101_0101;
+        let (at, fingerprint) = Self::place(key);
+        let bucket = u64::from_le_bytes(*self.0[at..].first_chunk().expect("buckets are whole"));
+        // The first byte that is zero marks the match. With none, the shift reaches `UNKNOWN`.
+        let differences = bucket as u32 ^ (ONES * u32::from(fingerprint));
+        let zeros = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
+        let pairs = bucket >> 32 | u64::from(Pair::UNKNOWN.0) << 32;
+        Pair((pairs >> (zeros.trailing_zeros() & !7)) as u8)
+    }
+
+    /// The figures of a pair. One in ASCII has none: it is the same in every reading.
+    #[inline(always)]
+    pub(super) fn get(self, first: char, second: char) -> Option<Pair> {
+        (!first.is_ascii() || !second.is_ascii()).then(|| self.find(Self::key(first, second)))
+    }
+
+    /// The pairs in `text`.
+    pub(super) fn pairs(self, text: impl Iterator<Item = char>) -> impl Iterator<Item = Pair> {
+        let mut last = ' ';
+        text.filter_map(move |next| self.get(std::mem::replace(&mut last, next), next))
+    }
+
+    pub(super) fn cost(self, text: impl Iterator<Item = char>) -> i32 {
+        self.pairs(text).map(Pair::cost).sum()
+    }
+
+    pub(super) fn screen(self, text: &str) -> Suspicion {
+        let [_, peak, total] = fold_pairs(
+            text,
+            Self::key,
+            [0; 3],
+            #[inline(always)]
+            |[stretch, peak, total], _, key| {
+                let suspicion = self.find(key).suspicion();
+                let stretch = (stretch + suspicion).max(0);
+                let state = [stretch, peak.max(stretch), total + suspicion];
+                if stretch < Suspicion::LIMIT { Continue(state) } else { Break(state) }
+            },
+        );
+        Suspicion { peak, total }
+    }
+
+    /// The stretches of `text` whose suspicion reaches `least`, each with its peak, in order.
+    /// They count characters, not bytes.
+    pub(super) fn stretches(self, text: &str, least: i32) -> Vec<(Range<usize>, i32)> {
+        let mut found: Vec<(Range<usize>, i32)> = Vec::new();
+        fold_pairs(text, Self::key, (0, 0, 0), |(mut start, sum, mut peak), second, key| {
+            if sum == 0 {
+                (start, peak) = (second.saturating_sub(1), least - 1);
+            }
+            let sum = (sum + self.find(key).suspicion()).max(0);
+            if sum > peak {
+                found.pop_if(|last| last.0.start == start);
+                found.push((start..second + 1, sum));
+            }
+            Continue((start, sum, peak.max(sum)))
+        });
+        found
     }
 }
 
-/// Whether a Chinese, Japanese or Korean reader may have made `character` from part of a Latin
-/// word. From a code page they make rare ones, as in `Syst妋e`, and from UTF-8 a few hundred of any
-/// kind, as in `beh枚ver`.
-fn may_hide_accent(character: char) -> bool {
-    const RARE: f32 = 19.0;
-    static MISREAD: LazyLock<String> = LazyLock::new(|| {
-        let letters =
-            ('\u{A0}'..='\u{17F}').chain("ȘșȚțạệ\u{300}\u{301}".chars()).map(|it| [it, ' ']);
-        // An apostrophe's third byte takes the next letter with it.
-        let latin: String = letters.chain(('a'..='z').map(|it| ['’', it])).flatten().collect();
-        let readers = &READERS[SINGLE_BYTE_READERS..];
-        readers.iter().map(|(reader, _)| reader.decode(latin.as_bytes())).collect()
-    });
-    model::cost(&character.to_string()) > RARE || MISREAD.contains(character)
-}
-
-fn lure(pair: &str) -> i8 {
-    const NEIGHBOURS: [Encoding; 5] = [
-        Encoding::WINDOWS_1250,
-        Encoding::ISO_8859_2,
-        Encoding::WINDOWS_1254,
-        Encoding::WINDOWS_1257,
-        Encoding::MACINTOSH,
-    ];
-    /// Two letters say little of a word, so a reading that is nearly as cheap counts too.
-    const BENEFIT: f32 = 2.0;
-    let Ok(bytes) = Encoding::WINDOWS_1252.encode(pair) else { return NOT_WESTERN };
-    let others =
-        NEIGHBOURS.iter().map(|encoding| encoding.decode(&bytes)).filter(|other| other != pair);
-    let cheapest = others.map(|other| model::cost(&other)).fold(f32::INFINITY, f32::min);
-    (model::cost(pair) - cheapest + BENEFIT).round().clamp(-1.0, 60.0) as i8
-}
-
-/// Whether a reader of Latin text makes these two from the start of a character in UTF-8.
-fn starts_utf8(first: char, second: char) -> bool {
-    let readers =
-        [Encoding::WINDOWS_1252, Encoding::WINDOWS_1250, Encoding::MACINTOSH, Encoding::IBM437];
-    let bytes = readers.map(|reader| [first, second].map(Reader::of(reader).inverse()));
-    let are_frames = [first, second].iter().all(|&it| record(it).kind() == Kind::Frame);
-    !are_frames && bytes.iter().any(|it| matches!(it, [0xC2..=0xD1 | 0xE2, 0x80..=0xBF]))
-}
-
-/// Whether `character` is Chinese, Japanese or Korean, or their punctuation.
+/// A number that characters share if the table need not tell them apart.
 #[inline(always)]
-fn is_wide(character: char) -> bool {
-    ('\u{3000}'..='\u{D7A3}').contains(&character)
+fn class(character: char) -> u32 {
+    let code = u32::from(character).min(0xFFFF);
+    let within = |low: u32, high: u32| code.wrapping_sub(low) <= high - low;
+    let is_letter = within(0x41, 0x5A) | within(0x61, 0x7A);
+    let is_blank = (code < 0x80) & !is_letter | (code == 0xFFFD);
+    // The scripts of India, Georgia, Ethiopia and more, which no wrong decoder writes.
+    let is_safe = within(0x900, 0xDFF) | within(0xE80, 0x1CFF);
+    let code = if is_safe { 0x900 } else { code };
+    let code = if is_blank { 0x20 } else { code };
+    if within(0x30, 0x39) { 0x30 } else { code }
 }
 
-fn is_kana(character: char) -> bool {
-    ('\u{3040}'..='\u{30FF}').contains(&character)
-}
-
-/// Whether a wrong decoder can write `character`. None writes Hindi, Georgian or an emoji.
-fn may_be_garbled(character: char) -> bool {
-    matches!(character, '\0'..='\u{17F}' | '\u{2010}'..='\u{FFFE}')
-        || *SINGLE_BYTE.bytes(character) != [0; 32]
+#[inline(always)]
+fn is_wide(code: u32) -> bool {
+    (code.wrapping_sub(0x3000) <= 0xD7A3 - 0x3000) | (code.wrapping_sub(0xFF01) <= 0x5F)
 }

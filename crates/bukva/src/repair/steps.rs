@@ -1,46 +1,48 @@
-//! Applies plans to a line, and keeps account of them as steps.
+//! Makes a candidate's edits to a line, and keeps account of them as steps.
 
 use std::mem;
 
-use super::weigh::{Change, Plan};
+use super::undo::{Candidate, Edit};
 use super::{Misreading, Step};
 
-/// Makes the plan's changes to `line`, and merges them into the `steps` that led to `line`.
-pub(super) fn apply(line: &str, plan: &Plan, steps: &mut Vec<Step>) -> String {
-    let mut text = String::with_capacity(line.len());
-    let mut new: Vec<Step> = Vec::new();
-    let mut copied = 0;
-    // Obvious damage is mended without being weighed, and has no gain.
-    let odds = if plan.gain == 0 { 1000.0 } else { (plan.gain as f32 / 4.0).exp2().min(1000.0) };
-    let confidence = odds / (1.0 + odds);
-    for Change { span, text: replacement, lost } in &plan.changes {
-        let gap = &line[copied..span.start];
-        text.push_str(gap);
-        let start = text.len();
-        text.push_str(replacement);
-        copied = span.end;
-        let joins = !gap.contains(|it: char| it < ' ' || !(plan.is_whole || it.is_ascii()));
-        match new.last_mut() {
-            Some(last) if joins => {
-                (last.span.end, last.mended.end, last.lost) =
-                    (span.end, text.len(), last.lost + lost)
+/// Makes the candidate's edits to `line`, and merges them into the `steps` that led to `line`.
+pub(super) fn apply(
+    line: &str,
+    candidate: Candidate,
+    confidence: f32,
+    steps: &mut Vec<Step>,
+) -> String {
+    let mut changes: Vec<(Step, String)> = Vec::new();
+    // Words make one step, unless markup or good text stands between them.
+    let parts = |next: char| next < ' ' || !(candidate.is_whole || next.is_ascii());
+    for Edit { span, text, lost, restored } in candidate.edits {
+        match changes.last_mut() {
+            Some((step, joined)) if !line[step.span.end..span.start].contains(parts) => {
+                joined.extend([&line[step.span.end..span.start], &text]);
+                step.span.end = span.end;
+                step.lost += lost;
+                step.restored += restored;
             }
             _ => {
-                let chain = vec![plan.hypothesis.misreading()];
-                new.push(Step {
-                    span: span.clone(),
-                    mended: start..text.len(),
-                    chain,
-                    lost: *lost,
-                    restored: 0,
-                    confidence,
-                });
+                let chain = candidate.chain.iter().map(|undone| undone.misreading()).collect();
+                changes
+                    .push((Step { span, chain, lost, restored, confidence, mended: 0..0 }, text));
             }
         }
     }
-    text.push_str(&line[copied..]);
-    *steps = if steps.is_empty() { new } else { compose(mem::take(steps), new) };
-    text
+    replace(line, changes, steps)
+}
+
+/// Puts each text in the place of its step's span, and merges those steps into `steps`.
+pub(super) fn replace(line: &str, changes: Vec<(Step, String)>, steps: &mut Vec<Step>) -> String {
+    let (mut text, mut copied) = (String::with_capacity(line.len()), 0);
+    let earlier = mem::take(steps);
+    let new = changes.into_iter().map(|(step, new)| {
+        text.extend([&line[mem::replace(&mut copied, step.span.end)..step.span.start], &new]);
+        Step { mended: text.len() - new.len()..text.len(), ..step }
+    });
+    *steps = if earlier.is_empty() { new.collect() } else { compose(earlier, new.collect()) };
+    text + &line[copied..]
 }
 
 /// The steps from a first text to a third, given those to and from a second. Steps that overlap in
@@ -51,25 +53,28 @@ fn compose(earlier: Vec<Step>, later: Vec<Step>) -> Vec<Step> {
     let (mut back, mut forth) = (0isize, 0isize);
     let mut steps = Vec::new();
     while let Some(start) =
-        [earlier.peek().map(|it| it.mended.start), later.peek().map(|it| it.span.start)]
+        [earlier.peek().map(|step| step.mended.start), later.peek().map(|step| step.span.start)]
             .into_iter()
             .flatten()
             .min()
     {
         let starts = [back, forth].map(|shift| start.strict_add_signed(shift));
         let (mut chain, mut added, mut lost) = (Vec::<Misreading>::new(), Vec::new(), [0, 0]);
-        let (mut end, mut confidence) = (start + 1, 1.0f32);
+        let (mut end, mut confidence, mut restored) = (start + 1, 1.0f32, 0);
         loop {
-            if let Some(step) = earlier.next_if(|it| it.mended.start < end) {
+            if let Some(step) = earlier.next_if(|step| step.mended.start < end) {
                 end = end.max(step.mended.end);
                 back = step.span.end as isize - step.mended.end as isize;
                 lost[0] += step.lost;
+                restored += step.restored;
                 confidence = confidence.min(step.confidence);
                 chain = std::cmp::max_by_key(step.chain, chain, Vec::len);
-            } else if let Some(step) = later.next_if(|it| it.span.start < end) {
+            } else if let Some(step) = later.next_if(|step| step.span.start < end) {
                 end = end.max(step.span.end);
                 forth = step.mended.end as isize - step.span.end as isize;
-                lost[1] += step.lost;
+                // The later step may have restored what the earlier one left.
+                lost = [lost[0] - step.restored.min(lost[0]), lost[1] + step.lost];
+                restored += step.restored;
                 confidence = confidence.min(step.confidence);
                 added = step.chain;
             } else {
@@ -83,7 +88,7 @@ fn compose(earlier: Vec<Step>, later: Vec<Step>) -> Vec<Step> {
             mended: starts[1]..ends[1],
             chain,
             lost: lost[0].max(lost[1]),
-            restored: 0,
+            restored,
             confidence,
         });
     }

@@ -4,11 +4,12 @@
 //! with its markup masked. Cuts depend only on the text, so a stream equals one call.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::line::Mender;
-use super::markup::{Extent, View};
+use super::markup::{Extent, View, is_reference_mask};
 use super::words::{find_byte, is_separator};
-use super::{Repair, Step};
+use super::{Repair, Step, references};
 use crate::Kind;
 use crate::simd::ascii_prefix;
 
@@ -33,6 +34,7 @@ const TORN: usize = 64;
 /// assert_eq!(text, "Привет, мир!\nПривет");
 /// assert_eq!(steps.len(), 2);
 /// ```
+#[derive(Debug)]
 pub struct Repairer {
     progress: Progress,
     pending: String,
@@ -84,7 +86,7 @@ impl Repairer {
         if let Some(view) = &mut self.view {
             view.extend(&self.pending, extent);
         }
-        let view = self.view.as_ref().map_or(&self.pending, |view| &view.text);
+        let view = self.view.as_ref().map(|view| &*view.text);
         let done = self.progress.advance(&self.pending, view, extent, output);
         output.push_str(&self.pending[done.copied..done.settled]);
         self.pending.drain(..done.settled);
@@ -95,15 +97,17 @@ impl Repairer {
     }
 }
 
-pub(super) fn whole<'a>(text: &'a str, view: &str) -> Repair<'a> {
+/// `view` is `None` for plain text.
+pub(super) fn whole<'a>(text: &'a str, view: Option<&str>, mender: Mender) -> Repair<'a> {
     let mut output = String::new();
-    let done = Progress::default().advance(text, view, Extent::Whole, &mut output);
+    let done =
+        Progress { mender, read: 0, written: 0 }.advance(text, view, Extent::Whole, &mut output);
     let rest = &text[done.copied..];
     let text = if done.steps.is_empty() { Cow::Borrowed(rest) } else { Cow::Owned(output + rest) };
     Repair { text, steps: done.steps }
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Progress {
     mender: Mender,
     /// The bytes settled so far, as they were and as they are.
@@ -121,17 +125,32 @@ struct Done {
 }
 
 impl Progress {
-    fn advance(&mut self, text: &str, view: &str, extent: Extent, output: &mut String) -> Done {
+    fn advance(
+        &mut self,
+        text: &str,
+        view: Option<&str>,
+        extent: Extent,
+        output: &mut String,
+    ) -> Done {
+        let (is_html, view) = (view.is_some(), view.unwrap_or(text));
         let mut done = Done::default();
         let output_start = output.len();
         loop {
-            let start = done.settled + ascii_lines(&view.as_bytes()[done.settled..]);
+            let start = done.settled + ascii_lines(&view.as_bytes()[done.settled..], is_html);
             done.settled = start;
             let Some(length) = part_length(&view[start..], extent) else { break };
             // In masked markup, the view does not show where the text's characters end.
             done.settled = text.ceil_char_boundary(start + length);
 
-            let (mended, steps) = self.mender.mend(&view[start..done.settled]);
+            let line = &view[start..done.settled];
+            let (mended, steps) = self.mender.mend(line);
+            let (mut mended, mut steps) = (Cow::Borrowed(mended), steps);
+            if is_html && references::has_any(line) {
+                let so_far = if steps.is_empty() { line.to_owned() } else { mended.into_owned() };
+                let source = &text[start..done.settled];
+                let result = references::mend(source, line, &so_far, &mut steps);
+                mended = result.unwrap_or(so_far).into();
+            }
             for step in steps {
                 let span = start + step.span.start..start + step.span.end;
                 if done.steps.is_empty() {
@@ -161,17 +180,21 @@ impl Progress {
 }
 
 /// The length of the whole lines of ASCII that `bytes` starts with, within a bounded look ahead.
-fn ascii_lines(bytes: &[u8]) -> usize {
-    let ascii = ascii_prefix(&bytes[..bytes.len().min(2 * LONG_LINE)]);
+fn ascii_lines(bytes: &[u8], is_html: bool) -> usize {
+    let mut ascii = ascii_prefix(&bytes[..bytes.len().min(2 * LONG_LINE)]);
+    if is_html {
+        ascii = find_byte(&bytes[..ascii], is_reference_mask).unwrap_or(ascii);
+    }
     memchr::memrchr(b'\n', &bytes[..ascii]).map_or(0, |last| last + 1)
 }
 
 /// The length of the line, or part of a long one, that `view` starts with, if that is known yet.
 fn part_length(view: &str, extent: Extent) -> Option<usize> {
     let bytes = &view.as_bytes()[..view.len().min(LONGEST_PART)];
-    let (head, tail) = bytes.split_at(bytes.len().min(LONG_LINE));
-    let end = memchr::memchr2(b'\n', b'\r', head)
-        .or_else(|| Some(LONG_LINE + find_byte(tail, is_separator)?));
+    let head = &bytes[..bytes.len().min(LONG_LINE)];
+
+    let end =
+        memchr::memchr2(b'\n', b'\r', head).or_else(|| word_end(view, LONG_LINE..bytes.len()));
     match end {
         Some(end) => Some(end + 1),
         None if view.len() > LONGEST_PART => {
@@ -181,9 +204,27 @@ fn part_length(view: &str, extent: Extent) -> Option<usize> {
     }
 }
 
+/// The first separator within `range` that is not part of a character: as a reference, or as the
+/// space that a no-break space in UTF-8 read as windows-1252 has become.
+fn word_end(view: &str, mut range: Range<usize>) -> Option<usize> {
+    let ends_word = |byte| is_separator(byte) & !is_reference_mask(byte);
+    loop {
+        let at = range.start + find_byte(view.as_bytes().get(range.clone())?, ends_word)?;
+        let mut before = view[..at].chars().rev();
+        let is_unfinished = matches!(
+            (before.next(), before.next()),
+            (Some('Â'..='ï'), _) | (Some('\u{80}'..), Some('à'..='ï'))
+        );
+        if !is_unfinished || view.as_bytes()[at] != b' ' {
+            return Some(at);
+        }
+        range.start = at + 1;
+    }
+}
+
 /// Where to cut a part that has no end of a word. Its first character outside ASCII starts a
 /// garbled one, so the same character further on very likely does too.
 fn cut_in_word(part: &str) -> usize {
-    let last = part.chars().find(|it| !it.is_ascii()).and_then(|first| part.rfind(first));
+    let last = part.chars().find(|next| !next.is_ascii()).and_then(|first| part.rfind(first));
     last.filter(|&at| at > LONGEST_PART / 2).unwrap_or(part.len())
 }

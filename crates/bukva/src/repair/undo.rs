@@ -1,276 +1,317 @@
-//! Reverses one misreading in one word, wherever the bytes allow it.
+//! Reverses one misreading in a line, wherever the bytes allow it.
 //!
 //! Nothing here judges whether the result is better.
 
-use std::collections::VecDeque;
+use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::Misreading;
-use super::charset::{Reader, wide_character};
+use super::charset::{Charset, Hypothesis, utf8_length, wide_character};
+use super::pairs::PairTable;
+use super::restore::Restorer;
+use super::words::is_separator;
 use crate::Encoding;
+use crate::simd::valid_utf8_prefix;
 
-/// A [`Misreading`], with its reader's tables at hand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Hypothesis {
-    pub written_in: Encoding,
-    pub reader: Reader,
-}
-
-impl Hypothesis {
-    pub(super) fn utf8(reader: Reader) -> Self {
-        Self { written_in: Encoding::UTF_8, reader }
-    }
-
-    pub(super) fn misreading(self) -> Misreading {
-        Misreading { written_in: self.written_in, read_as: self.reader.encoding() }
-    }
-
-    pub(super) fn is_utf8(self) -> bool {
-        self.written_in == Encoding::UTF_8
-    }
-
-    /// The meaning of each byte, if both encodings have one byte to a character.
-    pub(super) fn byte_table(self) -> Option<&'static [char; 256]> {
-        self.written_in.byte_table().filter(|_| self.reader.is_single_byte())
-    }
-
-    /// Whether both encodings have `character` at the same place.
-    pub(super) fn keeps(self, character: char) -> bool {
-        match self.byte_table() {
-            Some(table) => table[usize::from(self.reader.inverse()(character))] == character,
-            None => self.written_in == self.reader.encoding(),
-        }
-    }
-}
-
-/// A stretch of a word that reads differently once the misreading is undone.
+/// A way to mend a line.
 #[derive(Clone, Debug)]
-pub(super) struct Piece {
-    /// Where it is in the line.
+pub(super) struct Candidate {
+    /// The misreadings that it undoes, the latest first. Nearly always there is one.
+    pub chain: Vec<Hypothesis>,
+    pub edits: Vec<Edit>,
+    /// Whether the misreadings explain the whole line.
+    pub is_whole: bool,
+}
+
+/// New text for a span of the line.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Edit {
     pub span: Range<usize>,
-    /// Where its other reading is in [`Undoer::text`].
-    pub text: Range<usize>,
-    /// How many characters other than ASCII that reading has.
-    pub decoded: usize,
-    pub lost: usize,
-}
-
-/// One byte that the wrong decoder was given, or a character that gives none back.
-#[derive(Clone, Copy)]
-struct Cell {
-    content: Content,
-    /// Where its character starts in the line; `None` for the second byte of one.
-    start: Option<usize>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Content {
-    Byte(u8),
-    /// U+FFFD, which the wrong decoder wrote in place of a byte or two.
-    Lost,
-    /// A character that the wrong decoder cannot have written.
-    Foreign,
-}
-
-impl Content {
-    fn may_be_lost(self) -> bool {
-        matches!(self, Self::Lost | Self::Byte(b'?'))
-    }
-
-    fn continues_utf8(self) -> bool {
-        matches!(self, Self::Byte(0x80..=0xBF))
-    }
-}
-
-/// What the right decoder makes of the next cells, and how many it takes.
-enum Read {
-    Character(char, usize),
-    Lost(usize),
-    Invalid,
-}
-
-/// The pieces of a line under one hypothesis.
-#[derive(Default)]
-pub(super) struct Undoer {
-    cells: Vec<Cell>,
     pub text: String,
-    pub pieces: VecDeque<Piece>,
+    pub lost: usize,
+    pub restored: usize,
 }
 
-impl Undoer {
-    pub(super) fn clear(&mut self) {
-        self.text.clear();
-        self.pieces.clear();
-    }
-
-    /// Adds the pieces of `word`. Returns whether the hypothesis accounts for all of it.
-    pub(super) fn undo(&mut self, line: &str, word: Range<usize>, hypothesis: Hypothesis) -> bool {
-        self.spell(line, word, hypothesis.reader);
-        let encoding = hypothesis.written_in;
-        if hypothesis.is_utf8() {
-            self.decode(line, read_utf8)
-        } else if let Some(table) = encoding.byte_table() {
-            self.decode(line, |cells| read_single_byte(table, cells))
-        } else {
-            self.decode(line, |cells| read_double_byte(encoding, cells))
+/// Undoes `chain` in each of `spans`, if every character there allows it. This is many times faster
+/// than [`undo`], and gives the same text.
+pub(super) fn undo_exactly(
+    line: &str,
+    spans: impl Iterator<Item = Range<usize>>,
+    chain: &[Hypothesis],
+) -> Option<Candidate> {
+    let reread = |text: &str, Hypothesis { writer, reader }| {
+        let bytes = reader.unread(text)?;
+        if writer == Charset::UTF_8 {
+            let valid = valid_utf8_prefix(&bytes);
+            return (valid.len() == bytes.len()).then(|| valid.to_owned());
+        }
+        let (text, malformed) = writer.encoding().decode_counting(&bytes);
+        (malformed == 0).then(|| text.into_owned())
+    };
+    let mut edits = Vec::new();
+    for span in spans {
+        let first = reread(&line[span.clone()], chain[0])?;
+        let text = chain[1..].iter().try_fold(first, |text, &next| reread(&text, next))?;
+        if text != line[span.clone()] {
+            edits.push(Edit { span, text, ..Edit::default() });
         }
     }
+    (!edits.is_empty()).then(|| Candidate { chain: chain.to_vec(), edits, is_whole: true })
+}
 
-    /// Fills `cells` with the word's bytes, and one more that marks its end.
-    fn spell(&mut self, line: &str, word: Range<usize>, reader: Reader) {
-        let inverse = reader.inverse();
-        self.cells.clear();
-        for (offset, character) in line[word.clone()].char_indices() {
-            let code = inverse(character);
-            let [first, second] = code.to_le_bytes();
-            let content = match character {
-                char::REPLACEMENT_CHARACTER => Content::Lost,
-                _ if code == 0 => Content::Foreign,
-                _ => Content::Byte(first),
-            };
-            self.cells.push(Cell { content, start: Some(word.start + offset) });
-            if second != 0 {
-                self.cells.push(Cell { content: Content::Byte(second), start: None });
-            }
+/// Undoes `hypothesis` in each word, or part of a word, that allows it.
+pub(super) fn undo(line: &str, hypothesis: Hypothesis, pairs: PairTable) -> Option<Candidate> {
+    let cells = cells(line.char_indices(), line.len(), hypothesis.reader);
+    let mut undoer = Undoer {
+        line,
+        hypothesis,
+        pairs,
+        cells: &cells,
+        restorer: OnceCell::new(),
+        text: String::new(),
+    };
+    let (mut edits, mut is_whole, mut at) = (Vec::new(), true, 0);
+    while at + 1 < cells.len() {
+        let edit;
+        (edit, at) = undoer.longest_edit(at);
+        edits.extend(edit);
+        // What stopped the edit stays as it is.
+        if let [stop, _, ..] = cells[at..] {
+            is_whole &= stop.source.is_ascii();
+            undoer.text.push(stop.source);
+            at += 1 + usize::from(cells[at + 1].start.is_none());
         }
-        self.cells.push(Cell { content: Content::Foreign, start: Some(word.end) });
+    }
+    let changes = edits.iter().any(|edit| edit.text != line[edit.span.clone()]);
+    changes.then(|| Candidate { chain: vec![hypothesis], edits, is_whole })
+}
+
+/// One byte that the wrong decoder was given.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cell {
+    /// Zero if the decoder cannot have written `source`.
+    pub byte: u8,
+    /// The character that it became.
+    pub source: char,
+    /// Where that starts in the line; `None` for the second byte of a character.
+    pub start: Option<usize>,
+}
+
+impl Cell {
+    pub(super) fn continues_utf8(self) -> bool {
+        matches!(self.byte, 0x80..=0xBF)
     }
 
-    fn decode(&mut self, line: &str, read: impl Fn(&[Cell]) -> Read) -> bool {
-        let (mut at, mut accounted) = (0, true);
-        while let [first, _, ..] = self.cells[at..] {
-            let Some(start) = first.start else {
-                at += 1;
-                continue;
-            };
-            let (piece, next) = self.longest_piece(line, start, at, &read);
-            let source = &line[piece.span.clone()];
-            let reaches_end = next == self.cells.len() - 1;
-            // Alone, what looks like the remains of a character is as likely a plain accented letter.
-            let is_marked = source.contains('\u{FFFD}')
-                || source.chars().filter(|it| !it.is_ascii()).count() > 1 && source.contains('?');
-            let has_remains = piece.lost > 0 && is_marked;
-            accounted &= reaches_end && (piece.decoded > 0 || piece.lost == 0 || has_remains);
-            if has_remains || piece.decoded > 0 && *source != self.text[piece.text.clone()] {
-                self.pieces.push_back(piece);
-            } else {
-                self.text.truncate(piece.text.start);
-            }
-            at = if reaches_end { next } else { next + 1 };
-        }
-        accounted
+    /// Whether this is what decoders write for a byte that they do not know.
+    pub(super) fn is_replacement(self) -> bool {
+        matches!(self.source, '\u{FFFD}' | '?')
     }
 
-    /// Decodes from cell `at`, to the last place where characters end in both readings.
-    fn longest_piece(
-        &mut self,
-        line: &str,
-        start: usize,
-        mut at: usize,
-        read: impl Fn(&[Cell]) -> Read,
-    ) -> (Piece, usize) {
-        let text = self.text.len()..self.text.len();
-        let mut piece = Piece { span: start..start, text, decoded: 0, lost: 0 };
-        let (mut next, mut decoded, mut lost) = (at, 0, 0);
-        loop {
-            match read(&self.cells[at..]) {
+    /// Whether it may stand in a lost byte's place. Programs turn no-break spaces into spaces.
+    pub(super) fn is_stand_in(self) -> bool {
+        self.is_replacement() || self.source == ' '
+    }
+}
+
+/// The bytes that `reader` makes `text` from, and an empty cell that marks its `end`.
+pub(super) fn cells(
+    text: impl Iterator<Item = (usize, char)>,
+    end: usize,
+    reader: Charset,
+) -> Vec<Cell> {
+    let (inverse, mut cells) = (reader.inverse(), Vec::with_capacity(end + 1));
+    for (start, source) in text {
+        let [first, second] = inverse(source).to_le_bytes();
+        cells.push(Cell { byte: first, source, start: Some(start) });
+        if second != 0 {
+            cells.push(Cell { byte: second, source, start: None });
+        }
+    }
+    cells.push(Cell { byte: 0, source: '\n', start: Some(end) });
+    cells
+}
+
+struct Undoer<'a> {
+    line: &'a str,
+    hypothesis: Hypothesis,
+    pairs: PairTable,
+    cells: &'a [Cell],
+    restorer: OnceCell<Restorer>,
+    /// The line so far, as it would read.
+    text: String,
+}
+
+impl Undoer<'_> {
+    /// Reads from cell `at` to the end of the word, or else to the last place where characters end
+    /// in both readings. Gives the edit, unless it is idle, and the cell after it.
+    fn longest_edit(&mut self, mut at: usize) -> (Option<Edit>, usize) {
+        let (cells, encoding) = (self.cells, self.hypothesis.writer.encoding());
+        let (start, text_start) = (cells[at].start.unwrap_or_default(), self.text.len());
+        let (table, mut decoded, mut lost, mut restored) = (encoding.byte_table(), 0, 0, 0);
+        let mut reached = (at, start, text_start, 0, 0, 0);
+        while !is_separator(cells[at].byte) || cells[at].is_replacement() {
+            match read(encoding, table, &cells[at..]) {
                 Read::Character(character, length) => {
                     self.text.push(character);
                     decoded += usize::from(!character.is_ascii());
                     at += length;
                 }
-                Read::Lost(length) => {
-                    // The remains stay as they are, unless they share a character with good bytes.
-                    let remains = self.cells[at].start.zip(self.cells[at + length].start);
-                    self.text.push_str(remains.map_or("\u{FFFD}", |(from, to)| &line[from..to]));
-                    lost += 1;
-                    at += length;
+                Read::Gap(length) => {
+                    let gap = at..at + length;
+                    if let Some(text) = self.restore(gap.clone()) {
+                        self.text.push_str(&text);
+                        restored += 1;
+                    } else if decoded > 0 || self.is_marked(gap.clone()) {
+                        // The remains stay, unless they share a character with good bytes.
+                        let remains = cells[gap.start].start.zip(cells[gap.end].start);
+                        self.text.push_str(remains.map_or("\u{FFFD}", |(a, b)| &self.line[a..b]));
+                        lost += 1;
+                    } else {
+                        break;
+                    }
+                    at = gap.end;
                 }
                 Read::Invalid => break,
             }
-            if let Some(end) = self.cells[at].start {
-                piece = Piece {
-                    span: start..end,
-                    text: piece.text.start..self.text.len(),
-                    decoded,
-                    lost,
-                };
-                next = at;
+            if let Some(end) = cells[at].start {
+                reached = (at, end, self.text.len(), decoded, lost, restored);
             }
         }
-        self.text.truncate(piece.text.end);
-        (piece, next)
+        let (at, end, text_end, decoded, lost, restored) = reached;
+        self.text.truncate(text_end);
+        let text = &self.text[text_start..];
+        let is_idle = lost == 0 && (decoded + restored == 0 || *text == self.line[start..end]);
+        ((!is_idle).then(|| Edit { span: start..end, text: text.into(), lost, restored }), at)
+    }
+
+    fn restore(&self, gap: Range<usize>) -> Option<String> {
+        /// How much text on each side helps to choose a lost byte, in bytes.
+        const CONTEXT: usize = 32;
+        let Hypothesis { writer, reader } = self.hypothesis;
+        if writer != Charset::UTF_8 || !reader.is_single_byte() {
+            return None;
+        }
+        let before = self.text.ceil_char_boundary(self.text.len().saturating_sub(CONTEXT));
+        let (mut after, mut at) = (String::new(), gap.end);
+        while at < gap.end + CONTEXT / 2
+            && let Read::Character(character, length) = read_utf8(&self.cells[at..])
+        {
+            after.push(character);
+            at += length;
+        }
+        let restorer = self.restorer.get_or_init(|| Restorer::new(self.cells, reader, self.pairs));
+        restorer.restore(&self.cells[gap.start..=gap.end], &self.text[before..], &after)
+    }
+
+    /// Whether a gap is surely the remains of a character. Alone, a lead byte is as likely an
+    /// accented letter, and `?` a question mark.
+    fn is_marked(&self, gap: Range<usize>) -> bool {
+        let is_cut = matches!(self.cells[gap.end].source, '\r' | '\n') && !self.text.is_ascii();
+        let gap = &self.cells[gap];
+        let others = gap.iter().filter(|cell| !cell.source.is_ascii()).count();
+        is_cut && gap[0].byte == 0xC3
+            || gap.iter().any(|cell| cell.source == '\u{FFFD}' || cell.source == '?' && others > 1)
+    }
+}
+
+/// What the right decoder makes of the next cells, and how many it takes.
+pub(super) enum Read {
+    Character(char, usize),
+    /// What may be a character that has lost bytes.
+    Gap(usize),
+    Invalid,
+}
+
+/// Reads the next character in `encoding`, whose `table` is passed so that it is found only once.
+#[inline(always)]
+pub(super) fn read(encoding: Encoding, table: Option<&[char; 256]>, cells: &[Cell]) -> Read {
+    match (table, cells[0]) {
+        (None, _) if encoding == Encoding::UTF_8 => read_utf8(cells),
+        (None, _) => read_double_byte(encoding, cells),
+        (Some(_), Cell { source: '\u{FFFD}', .. }) => Read::Gap(1),
+        (Some(table), cell) => match table[usize::from(cell.byte)] {
+            '\0' | '\u{80}'..='\u{9F}' | '\u{FFFD}' => Read::Invalid,
+            character => Read::Character(character, 1),
+        },
     }
 }
 
 fn read_utf8(cells: &[Cell]) -> Read {
-    let following = |most: usize, wanted: fn(Content) -> bool| {
-        cells[1..].iter().take(most).take_while(|cell| wanted(cell.content)).count()
+    let count = |from: usize, to: usize, wanted: fn(Cell) -> bool| {
+        cells.iter().take(to).skip(from).take_while(|&&cell| wanted(cell)).count()
     };
-    let (lead, length) = match cells[0].content {
-        Content::Lost => return Read::Lost(1 + following(3, Content::continues_utf8)),
-        Content::Byte(b'?') if cells[1].content.continues_utf8() => {
-            return Read::Lost(1 + following(3, Content::continues_utf8));
-        }
-        Content::Byte(byte @ ..0x80) => return Read::Character(byte.into(), 1),
-        Content::Byte(lead @ 0xC2..=0xF4) => (lead, lead.leading_ones() as usize),
-        _ => return Read::Invalid,
-    };
-    let present = 1 + following(length - 1, Content::continues_utf8);
-    if present < length {
-        let torn = cells.len() == present + 1 && cells[present - 1].start.is_some();
-        if !torn && !cells[present].content.may_be_lost() {
-            return Read::Invalid;
-        }
-        return Read::Lost(1 + following(length - 1, |it| it.continues_utf8() || it.may_be_lost()));
+    let first = cells[0];
+    if first.source == '\u{FFFD}' || first.source == '?' && cells[1].continues_utf8() {
+        return Read::Gap(1 + count(1, 4, Cell::continues_utf8));
     }
-    let code = cells[1..length].iter().fold(u32::from(lead & 0x7F >> length), |code, cell| {
-        let Content::Byte(byte) = cell.content else { unreachable!("it continues UTF-8") };
-        code << 6 | u32::from(byte & 0x3F)
-    });
-    match char::from_u32(code) {
-        Some(character) if character.len_utf8() == length && is_in_use(character) => {
-            Read::Character(character, length)
-        }
-        _ => Read::Invalid,
+    let length = match (first.byte, utf8_length(first.byte)) {
+        (ascii @ 1..0x80, _) => return Read::Character(ascii.into(), 1),
+        (_, 0) => return Read::Invalid,
+        (_, length) => length,
+    };
+    if first.byte == 0xED
+        && let Some(character) = surrogate_pair(cells)
+    {
+        return Read::Character(character, 6);
+    }
+    let present = 1 + count(1, length, Cell::continues_utf8);
+    if present == length {
+        let mut bytes = [0; 4];
+        bytes.iter_mut().zip(cells).for_each(|(byte, cell)| *byte = cell.byte);
+        let character = str::from_utf8(&bytes[..length]).ok().and_then(|text| text.chars().next());
+        return character.map_or(Read::Invalid, |character| Read::Character(character, length));
+    }
+    let next = cells[present];
+    if next.is_replacement() {
+        Read::Gap(1 + count(1, length, |cell| cell.continues_utf8() || cell.is_replacement()))
+    } else if next.source == ' '
+        && present + count(present, length, |cell| cell.continues_utf8() || cell.source == ' ')
+            == length
+    {
+        Read::Gap(length)
+    } else if present + 1 == length || matches!(next.source, '\r' | '\n') {
+        Read::Gap(present)
+    } else {
+        Read::Invalid
     }
 }
 
-/// Ten planes of Unicode are empty and two are private, so bytes that lead there do so by chance.
-fn is_in_use(character: char) -> bool {
-    matches!(character, '\0'..='\u{3FFFF}' | '\u{E0000}'..='\u{E01EF}')
-}
-
-fn read_single_byte(table: &[char; 256], cells: &[Cell]) -> Read {
-    match cells[0].content {
-        Content::Byte(byte) => match table[usize::from(byte)] {
-            char::REPLACEMENT_CHARACTER | '\u{80}'..='\u{9F}' => Read::Invalid,
-            character => Read::Character(character, 1),
-        },
-        Content::Lost => Read::Lost(1),
-        Content::Foreign => Read::Invalid,
-    }
+/// A character beyond U+FFFF as CESU-8 has it: each half of its UTF-16 in three bytes.
+fn surrogate_pair(cells: &[Cell]) -> Option<char> {
+    // The second byte of an emoji is A0, which may have been flattened to a space.
+    let [
+        0xED,
+        high @ (0xA0..=0xAF | b' '),
+        b @ 0x80..=0xBF,
+        0xED,
+        low @ 0xB0..=0xBF,
+        d @ 0x80..=0xBF,
+    ] = cells.first_chunk()?.map(|cell| cell.byte)
+    else {
+        return None;
+    };
+    let ten_bits = |four: u8, six: u8| u32::from(four & 0xF) << 6 | u32::from(six & 0x3F);
+    char::from_u32(0x1_0000 + (ten_bits(high, b) << 10 | ten_bits(low, d)))
 }
 
 fn read_double_byte(encoding: Encoding, cells: &[Cell]) -> Read {
-    let next = cells.get(1).map_or(Content::Foreign, |cell| cell.content);
-    match (cells[0].content, next) {
-        (Content::Lost, Content::Byte(0x40..) | Content::Lost) => Read::Lost(2),
-        (Content::Lost, _) => Read::Lost(1),
+    let &[first, next, ..] = cells else { return Read::Invalid };
+    if first.source == '\u{FFFD}' {
+        return Read::Gap(1 + usize::from(next.byte >= 0x40 || next.source == '\u{FFFD}'));
+    }
+    match (first.byte, next.byte) {
+        (0, _) => Read::Invalid,
         // Only Shift_JIS starts everyday characters with the bytes that code pages lack.
-        (Content::Byte(b'?'), Content::Byte(b'?' | 0x80..)) if encoding == Encoding::SHIFT_JIS => {
-            Read::Lost(2)
+        (b'?', b'?' | 0x80..) if encoding == Encoding::SHIFT_JIS => Read::Gap(2),
+        (ascii @ ..0x80, _) => Read::Character(ascii.into(), 1),
+        (single, _) if encoding == Encoding::SHIFT_JIS && matches!(single, 0xA1..=0xDF) => {
+            wide_character(encoding, &[single])
+                .map_or(Read::Invalid, |kana| Read::Character(kana, 1))
         }
-        (Content::Byte(byte @ ..0x80), _) => Read::Character(byte.into(), 1),
-        (Content::Byte(lead), _) => match (wide_character(encoding, &[lead]), next) {
-            (Some(character), _) => Read::Character(character, 1),
-            (None, _) if next.may_be_lost() => Read::Lost(2),
-            (None, Content::Byte(trail)) => wide_character(encoding, &[lead, trail])
-                // The astral ideographs of Big5 are too rare to be what was meant.
-                .filter(|character| character.len_utf16() == 1)
-                .map_or(Read::Invalid, |character| Read::Character(character, 2)),
-            (None, _) => Read::Invalid,
-        },
-        (Content::Foreign, _) => Read::Invalid,
+        _ if next.is_replacement() => Read::Gap(2),
+        (_, ..0x40) => Read::Invalid,
+        (lead, trail) => wide_character(encoding, &[lead, trail])
+            // The astral ideographs of Big5 are too rare to be what was meant.
+            .filter(|character| character.len_utf16() == 1)
+            .map_or(Read::Invalid, |character| Read::Character(character, 2)),
     }
 }

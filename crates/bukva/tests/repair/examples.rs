@@ -95,22 +95,45 @@ fn controls_that_stand_for_punctuation_are_mended() {
 }
 
 #[test]
-fn lost_bytes_are_left_and_counted() {
-    for (garbled, expected, lost) in [
-        ("He said â€œit wonâ€™t workâ€? and left.", "He said “it won’t workâ€? and left.", 1),
-        (
-            "Ð¡Ð¾Ñ\u{FFFD}ÐµÐ´ Ð¿Ñ€Ð¸ÐµÑ…Ð°Ð» Ð¸Ð· Ð¾Ñ‚Ð¿ÑƒÑ\u{FFFD}ÐºÐ°",
-            "СоÑ\u{FFFD}ед приехал из отпуÑ\u{FFFD}ка",
-            2,
-        ),
-        ("Ð”Ð¾Ð±Ñ€Ñ‹Ð¹ Ð´ÐµÐ½Ñ\r\n", "Добрый денÑ\r\n", 1),
-        ("€Ñ‹Ð¹ Ð´ÐµÐ½ÑŒ", "€ый день", 0),
-        ("娆㈣繋鏉ュ埌涓\u{E15E}浗缃\u{FFFD}", "欢迎来到中国缃\u{FFFD}", 1),
+fn signs_marks_and_emoji_are_mended() {
+    for (garbled, expected) in [
+        ("40 Î¼V", "40 μV"),
+        ("Î± = 0.05", "α = 0.05"),
+        ("ï»¿date;amount", "\u{FEFF}date;amount"),
+        ("well done í\u{A0}½í±\u{8D}", "well done 👍"),
+        ("see you í ½í¸‰", "see you 😉"),
     ] {
-        let repair = repair(garbled);
-        assert_eq!(repair.text, expected);
-        assert_eq!(repair.steps.iter().map(|step| step.lost).sum::<usize>(), lost, "{garbled}");
+        assert_eq!(repair(garbled).text, expected);
     }
+}
+
+#[test]
+fn short_names_from_archives_and_tags_are_mended() {
+    for (name, pair) in [
+        ("写真/旅行の予定.txt", (E::SHIFT_JIS, E::IBM437)),
+        ("Договор аренды.doc", (E::IBM866, E::IBM437)),
+        ("年度报告.pdf", (E::GBK, E::IBM437)),
+        ("겨울 바다", (E::EUC_KR, E::WINDOWS_1252)),
+        ("07 - Осенний дождь", (E::WINDOWS_1251, E::WINDOWS_1252)),
+    ] {
+        assert_eq!(repair(&chain(name, &[pair])).text, name);
+    }
+}
+
+#[test]
+fn no_repair_yields_a_control_or_an_unassigned_code_point() {
+    for hidden in ['\u{81}', '\u{378}', '\u{2065}', '\u{FFFE}', '\u{5FFFD}'] {
+        let garbled = chain(&format!("déjà été {hidden} préparé"), &[(E::UTF_8, E::WINDOWS_1252)]);
+        let count = |text: &str| text.matches(hidden).count();
+        assert!(count(&repair(&garbled).text) <= count(&garbled), "{hidden:?}");
+    }
+}
+
+#[test]
+fn more_evidence_gives_more_confidence() {
+    let confidence = |text| repair(text).steps[0].confidence;
+    let (long, short) = (confidence("Le cafÃ© est fermÃ© en Ã©tÃ©"), confidence("Akþam yemeði"));
+    assert!(long > 0.99 && long <= 1.0 && short < long, "{long} {short}");
 }
 
 #[test]

@@ -3,6 +3,8 @@
 mod examples;
 mod garbling;
 mod good_text;
+mod lost_bytes;
+mod references;
 mod streams;
 
 /// What `text` becomes if it is written in one encoding and read as another, unless that loses some.

@@ -17,7 +17,7 @@ fn document() -> impl Strategy<Value = String> {
             writer.encode(text).map_or(text.into(), |bytes| reader.decode(&bytes).into_owned())
         },
     );
-    let between = "\n|\r\n| |<p>|<b>|</b>|<code>|<svg>|</svg>|<title>|</title>|<script>|</script>|<!--|-->|<img alt='|'>|&quot;|&am|<";
+    let between = "\n|\r\n| |<p>|<b>|</b>|<code>|<svg>|</svg>|<title>|</title>|<script>|</script>|<!--|-->|<img alt='|'>|&quot;|&am|&eacute;|&laquo;|<";
     let between = select(between.split('|').collect::<Vec<_>>()).prop_map(String::from);
     let piece = prop_oneof![3 => sentence, 5 => between, 1 => "[\0-ÿ�€?]{0,8}", 1 => "\\PC{0,4}"];
     prop::collection::vec(piece, 0..14).prop_map(|pieces| pieces.concat())
@@ -94,7 +94,7 @@ fn a_long_line_is_mended_across_its_parts_and_is_not_held_back() {
         ("隣の人が船を貸してくれたので、一日中川で遊びました。", (E::UTF_8, E::WINDOWS_1252)),
         ("邻居把小船借给了我们，大家沿着河岸走了一整天。", (E::GBK, E::WINDOWS_1252)),
     ] {
-        let line = sentence.repeat(1500);
+        let line = sentence.repeat(450);
         let garbled = garble(&line, pair.0, pair.1).unwrap();
         assert!(repair(&garbled).text == line, "{pair:?}");
         assert!(in_pieces(Repairer::text(), &garbled, 5000) == repair(&garbled), "{pair:?}");

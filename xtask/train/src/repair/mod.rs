@@ -1,0 +1,317 @@
+//! Fits repair's weights, on damage that it makes and on good text that looks like damage.
+
+mod damage;
+mod measure;
+
+mod network;
+mod pairs;
+mod text;
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bukva::training::repair::{ENCODINGS, Features, PairTable, READERS, Weights, propose, undone};
+use bukva::{Encoding, Misreading};
+use rayon::prelude::*;
+use xshell::Shell;
+
+use crate::corpus::{self, Document, Split};
+use crate::random::Random;
+use damage::{Damage, Garbler, Kind, pick_weighted};
+pub use measure::{gate, report};
+use network::{Example, Network};
+use pairs::Counts;
+use text::{Form, Texts, is_widespread};
+
+const FOLDER: &str = "crates/bukva/src/repair";
+/// How many garbled lines, and good lines besides the corpus's, are made from each half of it.
+const GARBLED_LINES: usize = 80_000;
+const MADE_LINES: usize = 200_000;
+/// How many missed repairs are as bad as one change to a good line.
+const HARM: f32 = 50.0;
+/// Lines below this peak of suspicion are not even trained on. One unknown pair stays below it.
+const LOWEST_SCREEN: i32 = 6;
+/// The share of repairs that the screen may turn away, and that the quick look may get wrong.
+const SCREENED_OUT: f64 = 0.004;
+const QUICK_ERRORS: f64 = 0.0005;
+
+/// The good lines that are made, and how many of each form.
+const HARD_FORMS: [(Form, usize); 13] = [
+    (Form::Paragraph, 2),
+    (Form::Short, 32),
+    (Form::Capitals, 10),
+    (Form::Typeset, 14),
+    (Form::Borrowed, 10),
+    (Form::Abbreviation, 6),
+    (Form::Respelled, 8),
+    (Form::Measurement, 3),
+    (Form::Table, 3),
+    (Form::LookAlike, 6),
+    (Form::Letters, 4),
+    (Form::Ornament, 3),
+    (Form::RareWide, 2),
+];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Try the new weights on these files. Each line is a label, a text and its repair, between tabs
+    cases: Vec<PathBuf>,
+}
+
+pub fn train(shell: &Shell, args: &Args) -> Result<()> {
+    let documents = corpus::load(shell)?;
+    let documents: Vec<&Document> =
+        documents.iter().filter(|document| document.split != Split::Sealed).collect();
+    let halves = halves(&documents);
+    let counted: Vec<(Counts, Vec<Misreading>)> = halves.par_iter().map(count).collect();
+    let rarities = rarities(counted.iter().flat_map(|half| &half.1));
+    // Each half is judged by the other's pairs, as new text will be by pairs that have not seen it.
+    let crossed = [1, 0].map(|other| counted[other].0.table());
+    let lines: Vec<Judged> = halves
+        .par_iter()
+        .zip(crossed)
+        .flat_map(|(half, pairs)| judge(half, &unfitted(pairs, rarities)))
+        .collect();
+    let examples: Vec<&Example> = lines
+        .iter()
+        .flat_map(|line| [&line.obvious, &line.searched])
+        .filter(|example| !example.candidates.is_empty())
+        .collect();
+    eprintln!("fitting to {} choices", examples.len());
+    let network = Network::fit(&examples);
+
+    let names = Features::names().map(|name| &*name.leak());
+    let weights = Box::leak(Box::new(Weights {
+        least_suspicion: least_suspicion(&lines, &network),
+        sure_score: sure_score(&lines, &network),
+        inputs: names.zip(network.inputs().iter().copied()).collect::<Vec<_>>().leak(),
+        outputs: network.outputs(),
+        bias: network.bias(),
+        pairs: counted[0].0.clone().merged(&counted[1].0).table(),
+        rarities,
+    }));
+    shell.write_file(format!("{FOLDER}/pairs.bin"), weights.pairs.0)?;
+    shell.write_file(format!("{FOLDER}/weights.rs"), source(weights)?)?;
+    measure::review(shell, &documents, &args.cases, weights)
+}
+
+/// Weights that are enough to propose candidates.
+fn unfitted(pairs: PairTable, rarities: &'static [[u8; READERS]]) -> Weights {
+    let (least_suspicion, sure_score) = (LOWEST_SCREEN, f32::INFINITY);
+    Weights {
+        pairs,
+        rarities,
+        least_suspicion,
+        sure_score,
+        inputs: &[],
+        outputs: [0.0; _],
+        bias: 0.0,
+    }
+}
+
+/// Small languages go whole to one half, so that the other half stands for never having seen them.
+fn halves<'a>(documents: &[&'a Document]) -> [Texts<'a>; 2] {
+    const SMALL: usize = 60_000;
+    let mut sizes = std::collections::HashMap::<&str, usize>::new();
+    for document in documents {
+        *sizes.entry(&document.language).or_default() += document.text.len();
+    }
+    let half_of = |document: &Document| {
+        let name =
+            if sizes[&*document.language] < SMALL { &document.language } else { &document.name };
+        Random::seeded(&format!("half of {name}")).below(2)
+    };
+    [0, 1].map(|half| {
+        Texts::new(documents.iter().copied().filter(|document| half_of(document) == half))
+    })
+}
+
+/// Counts the pairs in good and garbled text, and lists the misreadings.
+fn count(texts: &Texts) -> (Counts, Vec<Misreading>) {
+    let (mut counts, mut random) = (Counts::default(), Random::seeded(texts.non_ascii[0].text));
+    texts.non_ascii.iter().for_each(|line| {
+        counts.add_good(line.text, if is_widespread(line.document) { 3.0 } else { 1.0 })
+    });
+    for (form, lines) in [
+        (Form::Capitals, 25_000),
+        (Form::Typeset, 50_000),
+        (Form::Borrowed, 10_000),
+        (Form::Measurement, 4000),
+        (Form::Table, 1000),
+    ] {
+        (0..lines).for_each(|_| counts.add_good(&texts.make(form, &mut random).0, 1.0));
+    }
+    let garbler = Garbler::new(texts);
+    let garble = |_| {
+        let Damage { garbled, original, misreading, .. } = garbler.make(&mut random);
+        counts.add_garbled(&garbled, &original);
+        misreading
+    };
+    let misreadings = (0..GARBLED_LINES).map(garble).collect();
+    (counts, misreadings)
+}
+
+/// How many bits rarer than the commonest each misreading is.
+fn rarities<'a>(misreadings: impl Iterator<Item = &'a Misreading>) -> &'static [[u8; READERS]] {
+    let place = |wanted| ENCODINGS.iter().position(|&known| known == wanted).expect("it is listed");
+    let mut counts = vec![[1.0; READERS]; ENCODINGS.len()];
+    misreadings.for_each(|each| counts[place(each.written_in)][place(each.read_as)] += 1.0);
+    let most = counts.as_flattened().iter().copied().fold(0.0, f64::max);
+    counts
+        .iter()
+        .map(|row| row.map(|count| libm::log2(most / count).round() as u8))
+        .collect::<Vec<_>>()
+        .leak()
+}
+
+/// A line's candidates, with the right ones marked.
+struct Judged {
+    peak: i32,
+    has_previous: bool,
+    obvious: Example,
+    searched: Example,
+}
+
+impl Judged {
+    /// `right` has the texts that the line may be mended to. A good line has none.
+    fn new(
+        text: &str,
+        right: &[&str],
+        previous: Option<Misreading>,
+        weights: &Weights,
+    ) -> Option<Self> {
+        let proposals = propose(text, previous, weights);
+        let example = |candidates: Vec<(String, Features)>| Example {
+            candidates: candidates
+                .into_iter()
+                .map(|(text, features)| (features, right.contains(&&*text)))
+                .collect(),
+            weight: if right.is_empty() { HARM } else { 1.0 },
+        };
+        let (obvious, searched) =
+            (example(proposals.obvious.into_iter().collect()), example(proposals.searched));
+        let has_any = !obvious.candidates.is_empty() || !searched.candidates.is_empty();
+        has_any.then_some(Self {
+            peak: proposals.peak,
+            has_previous: previous.is_some(),
+            obvious,
+            searched,
+        })
+    }
+
+    /// Whether the search ends in a repair, and a right one.
+    fn is_mended(&self, network: &Network) -> bool {
+        let scored = self
+            .searched
+            .candidates
+            .iter()
+            .map(|(features, is_right)| (network.score(features), *is_right));
+        scored
+            .max_by(|left, right| left.0.total_cmp(&right.0))
+            .is_some_and(|(score, is_right)| score > 0.0 && is_right)
+    }
+}
+
+fn judge(texts: &Texts, weights: &Weights) -> Vec<Judged> {
+    let (garbler, mut random) = (Garbler::new(texts), Random::seeded(texts.non_ascii[1].text));
+    let mut lines = Vec::new();
+    let mut add_good = |text: &str, document: &Document, random: &mut Random| {
+        // Now and then a good line follows a garbled one.
+        let previous = random.chance(0.01).then(|| {
+            garbler.misreading(
+                *random.pick(&[Kind::LegacyAsWindows1252, Kind::LegacyAsOther, Kind::Partial]),
+                &document.language,
+                random,
+            )
+        });
+        lines.extend(Judged::new(text, &[], previous.flatten(), weights));
+    };
+    texts.non_ascii.iter().for_each(|line| add_good(line.text, line.document, &mut random));
+    for _ in 0..MADE_LINES {
+        let (text, document) = texts
+            .make(pick_weighted(&HARD_FORMS, &mut random).expect("there are forms"), &mut random);
+        add_good(&text, document, &mut random);
+    }
+    for _ in 0..GARBLED_LINES {
+        let damage = garbler.make(&mut random);
+        let previous = match random.below(40) {
+            0..8 if damage.kind < Kind::Recoded => Some(damage.misreading),
+            8 => garbler.misreading(Kind::Partial, &damage.document.language, &mut random),
+            _ => None,
+        };
+        let best = best_attainable(&damage, weights);
+        let right: Vec<&str> = [&*damage.before].into_iter().chain(best.as_deref()).collect();
+        lines.extend(Judged::new(&damage.garbled, &right, previous, weights));
+        // The remains of lost characters must not pass for more damage.
+        if let Some(best) = best.filter(|best| *best != damage.before) {
+            lines.extend(Judged::new(&best, &[&damage.before], None, weights));
+        }
+    }
+    lines
+}
+
+/// What undoing a lossy misreading gives, unless that invents characters.
+fn best_attainable(damage: &Damage, weights: &Weights) -> Option<String> {
+    let text = undone(&damage.garbled, damage.misreading, weights).filter(|_| damage.is_lossy)?;
+    let others = || text.chars().filter(|next| !next.is_ascii());
+    let invented =
+        others().filter(|&next| !damage.before.contains(next) && !damage.garbled.contains(next));
+    // With UTF-8 read a byte at a time, only a restored byte can be wrong, and the step says so.
+    let Misreading { written_in, read_as } = damage.misreading;
+    let is_in_step = written_in == Encoding::UTF_8 && read_as.is_single_byte();
+    (is_in_step || invented.count() * 20 <= others().count()).then_some(text)
+}
+
+/// The highest threshold for the screen that turns away few of the lines that would be mended.
+fn least_suspicion(lines: &[Judged], network: &Network) -> i32 {
+    let mended = lines.iter().filter(|line| !line.has_previous && line.is_mended(network));
+    let mut peaks: Vec<i32> = mended.map(|line| line.peak).collect();
+    peaks.sort_unstable();
+    peaks[(peaks.len() as f64 * SCREENED_OUT) as usize]
+}
+
+/// The lowest score above which the quick look changes no good line, and seldom errs where the
+/// search would not.
+fn sure_score(lines: &[Judged], network: &Network) -> f32 {
+    let mut looks: Vec<(f32, &Judged, bool)> = lines
+        .iter()
+        .filter_map(|line| {
+            let (features, is_right) = line.obvious.candidates.first()?;
+            Some((network.score(features), line, *is_right))
+        })
+        .collect();
+    looks.sort_by(|left, right| right.0.total_cmp(&left.0));
+    let mut errors_left = (looks.iter().filter(|look| look.2).count() as f64 * QUICK_ERRORS) as i64;
+    let first_bad = looks.iter().find(|&&(_, line, is_right)| {
+        errors_left -= i64::from(!is_right && line.is_mended(network));
+        errors_left < 0 || line.obvious.weight == HARM && !line.has_previous
+    });
+    (first_bad.map_or(0.0, |look| look.0.max(0.0)) * 10.0 + 1.0).floor() / 10.0
+}
+
+fn source(weights: &Weights) -> Result<String> {
+    let Weights { least_suspicion, sure_score, outputs, bias, .. } = weights;
+    let mut source = format!(
+        "//! Generated by `cargo xtask train repair`. Do not edit.
+
+#![allow(clippy::approx_constant)]
+
+use super::network::Weights;
+use super::pairs::PairTable;
+
+pub(super) static FITTED: Weights = Weights {{
+    pairs: PairTable(include_bytes!(\"pairs.bin\")),
+    least_suspicion: {least_suspicion},
+    sure_score: {sure_score:?},
+    bias: {bias:?},
+    outputs: {outputs:?},
+    inputs: &[\n"
+    );
+    weights.inputs.iter().try_for_each(|row| writeln!(source, "        {row:?},"))?;
+    source.push_str("    ],\n    rarities: &[\n");
+    for (row, writer) in weights.rarities.iter().zip(ENCODINGS) {
+        writeln!(source, "        {row:?}, // {writer}")?;
+    }
+    Ok(source + "    ],\n};\n")
+}
