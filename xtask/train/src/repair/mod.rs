@@ -34,7 +34,7 @@ const HARM: f32 = 50.0;
 const LOWEST_SCREEN: i32 = 6;
 /// The share of repairs that the screen may turn away, and that the quick look may get wrong.
 const SCREENED_OUT: f64 = 0.004;
-const QUICK_ERRORS: f64 = 0.0005;
+const QUICK_ERRORS: f64 = 0.002;
 
 /// The good lines that are made, and how many of each form.
 const HARD_FORMS: [(Form, usize); 13] = [
@@ -271,8 +271,8 @@ fn least_suspicion(lines: &[Judged], network: &Network) -> i32 {
     peaks[(peaks.len() as f64 * SCREENED_OUT) as usize]
 }
 
-/// The lowest score above which the quick look changes no good line, and seldom errs where the
-/// search would not.
+/// The lowest score above which the quick look changes no good line that the search leaves, and
+/// seldom errs where the search would not.
 fn sure_score(lines: &[Judged], network: &Network) -> f32 {
     let mut looks: Vec<(f32, &Judged, bool)> = lines
         .iter()
@@ -285,7 +285,11 @@ fn sure_score(lines: &[Judged], network: &Network) -> f32 {
     let mut errors_left = (looks.iter().filter(|look| look.2).count() as f64 * QUICK_ERRORS) as i64;
     let first_bad = looks.iter().find(|&&(_, line, is_right)| {
         errors_left -= i64::from(!is_right && line.is_mended(network));
-        errors_left < 0 || line.obvious.weight == HARM && !line.has_previous
+        let is_good = line.obvious.weight == HARM && !line.has_previous;
+        // A few good lines are garbled already, and the search changes those too.
+        let is_left =
+            || line.searched.candidates.iter().all(|(features, _)| network.score(features) <= 0.0);
+        errors_left < 0 || is_good && is_left()
     });
     (first_bad.map_or(0.0, |look| look.0.max(0.0)) * 10.0 + 1.0).floor() / 10.0
 }
