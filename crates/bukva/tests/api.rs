@@ -11,7 +11,7 @@ const _: () = {
     const fn is_shareable<T: Send + Sync + Debug>() {}
     is_shareable::<(Sniffer, Stream, Reader<std::fs::File>, Document, Verdict, MenuItem)>();
     is_shareable::<(Encoding, Decoder, Encoder, Error, Unmappable, Declaration, Candidate)>();
-    is_shareable::<(Repair, Step, Escaper, Unescaper)>();
+    is_shareable::<(Repair, Repairer, Step, Escaper, Unescaper)>();
 };
 
 #[test]

@@ -59,7 +59,7 @@ named! {
         LoneCharacters,
         /// Edits that start or end between two letters.
         SplitWords,
-        /// Runs of edits with good text between.
+        /// How many gaps between edits have non-ASCII text.
         Spans,
         /// Characters outside ASCII that are not edited, and their suspicion.
         OtherCharacters,
@@ -73,8 +73,8 @@ named! {
         /// What the language model saves on the line, in its likeliest language.
         ModelGain,
         /// How much more the best candidate saves, if each pays for its rarity.
-ModelGainBehindBest,
-/// The same, if each word may be in any language.
+        ModelGainBehindBest,
+        /// What the model saves if each word may be in any language.
         WordGain,
         /// The most that one word loses.
         WorstWordLoss,

@@ -54,7 +54,8 @@ impl Mender {
         (&self.text, std::mem::take(&mut self.steps))
     }
 
-    /// Returns whether the line came to rest. Half a repair would be changed again by the next.
+    /// Returns whether the line came to rest. If not, the repair is dropped, so that repairing twice
+    /// changes nothing more.
     fn run_rounds(&mut self, original: &str, mut suspicion: Suspicion) -> bool {
         for _ in 0..=MOST_ROUNDS {
             let rest_of_chain = self.previous.strip_prefix(&*self.chain).unwrap_or_default();

@@ -77,7 +77,7 @@ fn sample(line: &str, weights: &Weights) -> (Vec<char>, usize) {
     for (stretch, _) in stretches {
         let before = text[..=stretch.start].iter().rev().take_while(is_wanted).take(MARGIN).count();
         let after = text[stretch.end + 1..].iter().take_while(is_wanted).take(MARGIN).count();
-        // Where more is near, a garbled character starts where the suspicion does.
+        // A side is widened only if its run of non-ASCII characters is shorter than the margin.
         let [before, after] = [before, after].map(|count| count % MARGIN);
         let (start, end) = (stretch.start + 1 - before, stretch.end + 1 + after);
         suspected += text[start..end].iter().filter(is_wanted).count();

@@ -14,10 +14,10 @@ pub(super) fn apply(
 ) -> String {
     let mut changes: Vec<(Step, String)> = Vec::new();
     // Words make one step, unless markup or good text stands between them.
-    let parts = |next: char| next < ' ' || !(candidate.is_whole || next.is_ascii());
+    let separates_steps = |next: char| next < ' ' || !(candidate.is_whole || next.is_ascii());
     for Edit { span, text, lost, restored } in candidate.edits {
         match changes.last_mut() {
-            Some((step, joined)) if !line[step.span.end..span.start].contains(parts) => {
+            Some((step, joined)) if !line[step.span.end..span.start].contains(separates_steps) => {
                 joined.extend([&line[step.span.end..span.start], &text]);
                 step.span.end = span.end;
                 step.lost += lost;

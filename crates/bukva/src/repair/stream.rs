@@ -23,7 +23,7 @@ const TORN: usize = 64;
 /// Mends text that arrives in pieces, with the same result as [`repair`](super::repair) or
 /// [`repair_html`](super::repair_html).
 ///
-/// It holds back the line in hand, up to 16 KiB. In HTML it also holds an unfinished tag, up to
+/// It holds back the line in hand, up to 32 KiB. In HTML it also holds an unfinished tag, up to
 /// 1 MiB.
 ///
 /// ```

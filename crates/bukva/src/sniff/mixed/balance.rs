@@ -33,15 +33,15 @@ pub(crate) fn weigh(window: &Window, claims: &[Claim], hints: &Hints) -> Balance
     let answer =
         |is_utf8, is_unmixed| Balance { is_utf8, confidence: 1.0, without_utf8: None, is_unmixed };
     let utf8_claim = claims.iter().position(|claim| claim.encoding == Some(Encoding::UTF_8));
-    // A mixed document is called UTF-8 unless it has `weight` faults for each valid character.
-    let (lead, weight) = match (utf8_claim, hints.claimed) {
+    // A mixed document is called UTF-8 unless it has `tolerance` faults for each valid character.
+    let (lead, tolerance) = match (utf8_claim, hints.claimed) {
         (Some(_), _) => (costs.lead_declared_utf8, 16),
         (None, []) => (costs.lead_undeclared, 4),
         (None, _) => (costs.lead_declared_legacy, 0),
     };
-    let starts_plainly = || starts_plainly(&bytes[..window.valid], lead > 0.0);
+    let is_clearly_utf8 = || is_clearly_utf8(&bytes[..window.valid], lead > 0.0);
     let is_valid = window.valid == bytes.len();
-    if window.is_utf8() && (utf8_claim == Some(0) && is_valid || starts_plainly()) {
+    if window.is_utf8() && (utf8_claim == Some(0) && is_valid || is_clearly_utf8()) {
         return answer(true, is_valid);
     }
     let has_one_fault = || word::faults(&bytes[window.valid..]).nth(1).is_none();
@@ -63,9 +63,9 @@ pub(crate) fn weigh(window: &Window, claims: &[Claim], hints: &Hints) -> Balance
     // Bytes are counted too, as Chinese has so few spaces that each of its runs may hold a stray.
     let is_mostly_utf8 = clean >= 3 * faults || high >= 12 * faults;
     let is_enough_utf8 =
-        is_mostly_utf8 || weight > 0 && (clean * weight >= faults || high >= 4 * faults);
+        is_mostly_utf8 || tolerance > 0 && (clean * tolerance >= faults || high >= 4 * faults);
     let may_be_utf8 = is_enough_utf8 || has_one_fault();
-    if is_mostly_utf8 && starts_plainly() {
+    if is_mostly_utf8 && is_clearly_utf8() {
         return answer(true, false);
     } else if !may_be_utf8 && clean * FAULTS_PER_CHANCE_CHARACTER < faults {
         return answer(false, false);
@@ -89,7 +89,7 @@ pub(crate) fn weigh(window: &Window, claims: &[Claim], hints: &Hints) -> Balance
     let (cost, is_legacy) = words::segment(sample, &words, 0.0, gain);
     let mut as_utf8 = words.iter().zip(&is_legacy).filter(|&(_, is_legacy)| !is_legacy);
     let is_evidence = |word: &Word| {
-        let is_too_little = weight == 0 && word::is_lone_pair(&sample[word.range.clone()]);
+        let is_too_little = tolerance == 0 && word::is_lone_pair(&sample[word.range.clone()]);
         (word.strays == 0 || word.valid > word.strays) && !is_too_little
     };
     if !as_utf8.any(|(word, _)| is_evidence(word)) {
@@ -103,7 +103,7 @@ pub(crate) fn weigh(window: &Window, claims: &[Claim], hints: &Hints) -> Balance
 }
 
 /// Whether the start of this valid UTF-8 is plainly no accident. It spares most pages the detector.
-fn starts_plainly(valid: &[u8], is_expected: bool) -> bool {
+fn is_clearly_utf8(valid: &[u8], is_expected: bool) -> bool {
     let (mut seen, mut in_latin_words, mut at) = (0u128, 0, 0);
     for _ in 0..4 * BEYOND_CHANCE {
         at += simd::ascii_prefix(&valid[at..]);

@@ -89,11 +89,13 @@ impl Joins {
 /// The length of the first lines of UTF-16 that have neither a narrow newline nor a byte order mark.
 fn plain_utf16_lines(bytes: &[u8]) -> usize {
     let units = bytes.as_chunks().0;
-    let is_odd =
+    let is_narrow_newline_or_bom =
         |unit: u16| (unit & 0xff == 0x0a) & (unit != 0x0a) | (unit >> 8 == 0x0a) | (unit == 0xfeff);
     // With no early exit, the compiler tests a whole step at once.
     let is_plain = |step: &&[[u8; 2]; 32]| {
-        !step.iter().fold(false, |odd, &unit| odd | is_odd(u16::from_le_bytes(unit)))
+        !step
+            .iter()
+            .fold(false, |odd, &unit| odd | is_narrow_newline_or_bom(u16::from_le_bytes(unit)))
     };
     let plain = 32 * units.as_chunks().0.iter().take_while(is_plain).count();
     units[..plain].iter().rposition(|unit| unit == UTF16_NEWLINE).map_or(0, |at| 2 * at + 2)

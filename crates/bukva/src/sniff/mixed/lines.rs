@@ -104,7 +104,7 @@ impl Lines {
         for run in path.chunk_by(|left, right| left == right) {
             let range = lines[done].start..lines[done + run.len() - 1].end;
             done += run.len();
-            // The detector counts a repeated word once, so it has the last word.
+            // The detector must confirm the run, because it counts a repeated word only once.
             let better = || detect::challenge(&bytes[range.clone()], self.current(), hints);
             let is_refuted = run[0] != 0 && better().is_some_and(|better| better.confidence > SURE);
             last_state = if is_refuted { run[0] } else { 0 };
