@@ -253,13 +253,18 @@ fn a_corrupt_byte_does_not_save_a_false_declaration() {
 
 #[test]
 fn false_declarations_fall() {
-    for (_, text, encoding) in cases() {
+    for (_, text, encoding) in on_the_web() {
         let bytes = encode(text, encoding);
         let wrong = if encoding.is_single_byte() { Encoding::SHIFT_JIS } else { Encoding::KOI8_R };
         // A few odd letters are not enough against a declaration.
         let is_plainly_false = |declared: &Encoding| {
             let misread = declared.decode(&bytes);
-            misread.chars().zip(text.chars()).filter(|(read, meant)| read != meant).count() > 5
+            misread
+                .chars()
+                .zip(text.chars())
+                .filter(|(read, meant)| read != meant && meant.is_alphabetic())
+                .count()
+                > 5
         };
         for declared in [Encoding::WINDOWS_1252, wrong].into_iter().filter(is_plainly_false) {
             let better = challenge(&bytes, declared, &Hints::default());
