@@ -150,8 +150,7 @@ impl<'a> Witnesses<'a> {
         let mut whole_site = Votes::new();
         for (index, source) in sources.iter().enumerate() {
             // A page with no text beyond ASCII proves nothing, whatever it declares.
-            let Some((source, encoding)) =
-                source.and_then(|source| Some((source, source.proved()?)))
+            let Some((source, encoding)) = source.and_then(|source| Some((source, source.vote()?)))
             else {
                 continue;
             };
@@ -184,8 +183,7 @@ impl<'a> Witnesses<'a> {
         let is_silenced = |source: &&Source| {
             self.is_discredited[index] && source.decision.declared == source.proved()
         };
-        let own =
-            self.sources[index].filter(|source| !is_silenced(source)).and_then(Source::proved);
+        let own = self.sources[index].filter(|source| !is_silenced(source)).and_then(Source::vote);
         // The more its own folder has to say, the less the rest of the site matters.
         let near: f32 = folder.into_iter().flat_map(Votes::values).sum();
         let far = FAR_WEIGHT / (1.0 + near / MANY_NEAR);

@@ -113,6 +113,14 @@ impl Source {
             .then_some(encoding)
     }
 
+    /// The encoding that it shows its neighbours to be in. A few lone characters show none, as
+    /// letters in one encoding are signs in another.
+    pub fn vote(&self) -> Option<Encoding> {
+        let is_lone = |word: &Vec<u8>| word.len() == 1;
+        let has_only_lone = !self.few_words.is_empty() && self.few_words.iter().all(is_lone);
+        if has_only_lone && self.decision.declared.is_none() { None } else { self.proved() }
+    }
+
     /// The encoding that it is surely in; for ASCII, the one that browsers are told.
     pub fn known(&self) -> Option<Encoding> {
         match self.content.is_ascii {

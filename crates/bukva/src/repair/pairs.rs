@@ -20,6 +20,7 @@ impl Pair {
     /// A pair that the table lacks. It is rare in good text and in garbled, and fairly suspicious.
     pub const UNKNOWN: Self = Self(0xFC);
     /// A pair that only garbled text has.
+    #[cfg(feature = "training")]
     pub const GARBLED: Self = Self(0xFF);
 
     /// Whether the good text in training had this pair.

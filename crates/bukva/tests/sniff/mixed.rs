@@ -37,6 +37,14 @@ fn assert_mends(sniffer: &Sniffer, parts: &[(&str, Encoding)]) -> bukva::Verdict
 }
 
 #[test]
+fn the_end_of_a_word_after_a_reference_is_no_utf8() {
+    // The bytes of `نگ”` are also the UTF-8 of one rare ideograph.
+    let page =
+        "<p>در ا&#1740;ن بخش از کتاب درباره شبکه “فوروارد&#1740;نگ”\n و امکانات آن سخن خواهد رفت.";
+    assert_mends(&Sniffer::new(), &[(page, Encoding::WINDOWS_1256)]);
+}
+
+#[test]
 fn stray_bytes_are_read_in_their_own_encoding() {
     let western = Encoding::WINDOWS_1252;
     let verdict =

@@ -60,6 +60,10 @@ impl Words {
         if !self.has_utf8 {
             // One run has to prove it alone. One or two Chinese characters are often valid UTF-8.
             let can_prove = |word: &&Range<usize>| {
+                // After a reference it is the end of a word that a legacy encoding could not hold.
+                if ends_with_reference(&bytes[..word.start]) {
+                    return false;
+                }
                 let word = &bytes[word.start..word.end];
                 let high = word.iter().filter(|byte| !byte.is_ascii());
                 !word::is_lone_pair(word)
@@ -160,6 +164,13 @@ fn with_neighbours(bytes: &[u8], damaged: &[Range<usize>]) -> Vec<Range<usize>> 
         (done, follows_text) = (next.map_or(0, |word| word.end), precedes_text);
     }
     words
+}
+
+/// Whether `bytes` end with a numeric character reference.
+fn ends_with_reference(bytes: &[u8]) -> bool {
+    let Some(rest) = bytes.strip_suffix(b";") else { return false };
+    let digits = rest.iter().rev().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    rest[..rest.len() - digits].ends_with(b"&#")
 }
 
 /// The words that are valid UTF-8 and not ASCII.
