@@ -44,7 +44,7 @@ def percent_right(answers: list[Answer]) -> str:
 
 
 def cells(answers: list[Answer]) -> list[str]:
-    """The share that is right, then for each band its share of the answers and how many are right."""
+    """The percentage that is right, in all and in each band, with the band's share."""
     bands = defaultdict(list)
     for answer in answers:
         bands[next(least for least in BANDS if answer.confidence >= least)].append(answer)
