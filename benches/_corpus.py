@@ -1,6 +1,8 @@
 """The pages that the Python suites time: the Debian handbook, and folders that the user names."""
 
+import csv
 import os
+import zipfile
 from pathlib import Path
 
 HANDBOOK = Path(os.environ.get("BUKVA_HANDBOOK", "/usr/share/doc/debian-handbook/html"))
@@ -21,8 +23,29 @@ LEGACY = [
 ]
 
 
+def is_labelled(path: Path) -> bool:
+    """Whether this is a ZIP file or a folder with a `sources.tsv`, as in `src/labelled.rs`."""
+    return path.is_file() or (path / "sources.tsv").is_file()
+
+
+def labelled(path: Path) -> list[tuple[str, bytes]]:
+    """The label and bytes of each file of a labelled set, but for those written for tests."""
+    if path.is_file():
+        with zipfile.ZipFile(path) as archive:
+            files = {Path(name).name: archive.read(name) for name in archive.namelist()}
+    else:
+        files = {file.name: file.read_bytes() for file in path.rglob("*") if file.is_file()}
+    lines = files["sources.tsv"].decode().splitlines()
+    head, *rows = csv.reader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
+    if "origin" in head:
+        rows = [row for row in rows if row[head.index("origin")] == "wild"]
+    return [(label, files[name]) for name, label, *_ in rows]
+
+
 def html_files(folder: Path) -> list[bytes]:
-    """The bytes of every HTML file under `folder`."""
+    """The bytes of every HTML file under `folder`, or of every file of a labelled set."""
+    if is_labelled(folder):
+        return [page for _, page in labelled(folder)]
     paths = sorted(p for p in folder.rglob("*") if p.suffix.lower() in {".html", ".htm"})
     if not paths:
         raise SystemExit(f"no HTML in {folder} (the handbook is Debian's debian-handbook package)")

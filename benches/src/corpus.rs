@@ -1,6 +1,7 @@
 //! The pages to time: the Debian Administrator's Handbook, and folders that the user names.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::fs;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -10,6 +11,8 @@ use bukva::Encoding;
 use bukva::charref::{self, unescape};
 use bukva::html::{Token, Tokenizer};
 use walkdir::WalkDir;
+
+use crate::labelled;
 
 /// Where the `debian-handbook` package puts its pages. `BUKVA_HANDBOOK` names another place.
 pub const HANDBOOK: &str = "/usr/share/doc/debian-handbook/html";
@@ -133,6 +136,29 @@ impl Pages {
     pub fn bytes(&self) -> usize {
         self.pages.iter().map(Vec::len).sum()
     }
+
+    /// The same pages, decoded.
+    pub fn texts(&self) -> Texts {
+        let texts = self.pages.iter().map(|page| self.encoding.decode(page).into_owned()).collect();
+        Texts { name: self.name.clone(), encoding: Some(self.encoding), texts }
+    }
+}
+
+/// Decoded pages.
+pub struct Texts {
+    /// What to call them in a table.
+    pub name: String,
+    /// The encoding that they were in, if they shared one.
+    pub encoding: Option<Encoding>,
+    /// Each page's text.
+    pub texts: Vec<String>,
+}
+
+impl Texts {
+    /// How many bytes of UTF-8 they hold in all.
+    pub fn bytes(&self) -> usize {
+        self.texts.iter().map(String::len).sum()
+    }
 }
 
 /// `text` in one of the standard's encodings, with references for the characters that it lacks.
@@ -154,19 +180,32 @@ pub fn repeat_to(bytes: &[u8], length: usize) -> Vec<u8> {
     repeated
 }
 
-pub(crate) fn folder(folder: &Path) -> Result<Vec<Pages>> {
+/// The pages of a labelled set or of a folder, by encoding.
+pub(crate) fn groups(source: &Path) -> Result<Vec<Pages>> {
+    let pages = if labelled::is_set(source) { labelled::read(source)? } else { sniffed(source)? };
     let mut groups = BTreeMap::<Encoding, Vec<Vec<u8>>>::new();
-    for path in html_files(folder)? {
-        let page = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        let verdict = bukva::decode(&page).with_context(|| path.display().to_string())?.verdict;
-        groups.entry(verdict.encoding).or_default().push(page);
+    for (encoding, page) in pages {
+        groups.entry(encoding).or_default().push(page);
     }
     let named = |(encoding, pages)| Pages {
-        name: format!("{} {encoding}", folder.display()),
+        name: format!("{} {encoding}", name_of(source)),
         encoding,
         pages,
     };
     Ok(groups.into_iter().map(named).collect())
+}
+
+pub(crate) fn name_of(source: &Path) -> impl Display {
+    source.file_stem().unwrap_or(source.as_os_str()).display()
+}
+
+fn sniffed(folder: &Path) -> Result<Vec<(Encoding, Vec<u8>)>> {
+    let read = |path: &PathBuf| {
+        let page = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let verdict = bukva::decode(&page).with_context(|| path.display().to_string())?.verdict;
+        Ok((verdict.encoding, page))
+    };
+    html_files(folder)?.iter().map(read).collect()
 }
 
 fn html_files(folder: &Path) -> Result<Vec<PathBuf>> {

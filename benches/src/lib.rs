@@ -4,6 +4,7 @@
 
 mod corpus;
 mod executable;
+mod labelled;
 mod race;
 #[cfg(feature = "detection")]
 pub mod rivals;
@@ -13,7 +14,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use corpus::{
-    HANDBOOK, Language, Pages, SIZES, THAI, encode, handbook, repeat_to, thai_phrases,
+    HANDBOOK, Language, Pages, SIZES, THAI, Texts, encode, handbook, repeat_to, thai_phrases,
 };
 pub use executable::{command, output_and_peak_memory};
 pub use race::{Race, Timing};
@@ -22,7 +23,8 @@ pub use table::Table;
 /// Times bukva beside its rivals.
 #[derive(clap::Parser)]
 pub struct Options {
-    /// Folders of your own pages, to time besides the handbook
+    /// Folders of your own pages, or labelled sets (a ZIP file or folder with a sources.tsv), to
+    /// time besides the handbook
     pub folders: Vec<PathBuf>,
     /// Time only the rows whose name contains this; may be repeated
     #[arg(long, value_name = "TEXT")]
@@ -43,10 +45,23 @@ impl Options {
         self.only.is_empty() || self.only.iter().any(|part| name.contains(part))
     }
 
-    /// Each named folder's pages, in groups by the encoding that bukva finds.
+    /// Each named folder's pages, in groups by their label, or else by the encoding that bukva finds.
     pub fn own_pages(&self) -> anyhow::Result<Vec<Pages>> {
-        let groups = self.folders.iter().map(|folder| corpus::folder(folder));
+        let groups = self.folders.iter().map(|folder| corpus::groups(folder));
         Ok(groups.collect::<anyhow::Result<Vec<_>>>()?.into_iter().flatten().collect())
+    }
+
+    /// The texts of each named folder: all of them, and then those of each group.
+    pub fn own_texts(&self) -> anyhow::Result<Vec<Texts>> {
+        let mut rows = Vec::new();
+        for folder in &self.folders {
+            let groups: Vec<_> = corpus::groups(folder)?.iter().map(Pages::texts).collect();
+            let texts = groups.iter().flat_map(|group| group.texts.clone()).collect();
+            let name = format!("{}, all", corpus::name_of(folder));
+            rows.push(Texts { name, encoding: None, texts });
+            rows.extend(groups);
+        }
+        Ok(rows)
     }
 
     /// A race over `inputs`, which hold `bytes` bytes in all.
