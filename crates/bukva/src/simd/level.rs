@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 #[cfg(target_arch = "aarch64")]
 use fearless_simd::aarch64::Neon;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+use fearless_simd::wasm32::WasmSimd128;
 #[cfg(target_arch = "x86_64")]
 use fearless_simd::x86::{Avx2, Avx512, Sse4_2};
 
@@ -21,12 +23,19 @@ pub(crate) enum Level {
     Avx512(Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(Neon),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128(WasmSimd128),
 }
 
 impl Level {
     /// The level that kernels run at.
     #[inline]
     pub(crate) fn current() -> Self {
+        // WebAssembly has no environment, and its level is fixed when it is built. With a constant
+        // here the plain kernels are left out of the download.
+        if cfg!(all(target_arch = "wasm32", target_os = "unknown")) {
+            return Self::available().last().unwrap_or(Self::Scalar);
+        }
         static CHOSEN: LazyLock<Level> =
             LazyLock::new(|| Level::capped(&std::env::var("BUKVA_SIMD").unwrap_or_default()));
         #[cfg(test)]
@@ -49,6 +58,7 @@ impl Level {
     }
 
     /// The levels that this processor has, slowest first.
+    #[inline]
     fn available() -> impl Iterator<Item = Self> {
         [
             Some(Self::Scalar),
@@ -60,6 +70,8 @@ impl Level {
             fearless_simd::Level::new().as_avx512().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
             fearless_simd::Level::new().as_neon().map(Self::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            fearless_simd::Level::new().as_wasm_simd128().map(Self::Simd128),
         ]
         .into_iter()
         .flatten()
@@ -76,11 +88,13 @@ impl Level {
             Self::Avx512(_) => "avx512",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "neon",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Self::Simd128(_) => "simd128",
         }
     }
 }
 
-/// The instruction set in use: `avx512`, `avx2`, `sse4`, `neon` or `scalar`.
+/// The instruction set in use: `avx512`, `avx2`, `sse4`, `neon`, `simd128` or `scalar`.
 ///
 /// It is the processor's best, unless the environment variable `BUKVA_SIMD` names a lower one.
 pub fn simd_level() -> &'static str {
@@ -100,6 +114,8 @@ pub fn vector_level() -> fearless_simd::Level {
         Level::Avx512(simd) => fearless_simd::Level::Avx512(simd),
         #[cfg(target_arch = "aarch64")]
         Level::Neon(simd) => fearless_simd::Level::Neon(simd),
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        Level::Simd128(simd) => fearless_simd::Level::WasmSimd128(simd),
     }
 }
 
@@ -119,6 +135,8 @@ macro_rules! dispatch {
             $crate::simd::Level::Avx512($simd) => $crate::simd::dispatch!(@with $simd, $kernel),
             #[cfg(target_arch = "aarch64")]
             $crate::simd::Level::Neon($simd) => $crate::simd::dispatch!(@with $simd, $kernel),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            $crate::simd::Level::Simd128($simd) => $crate::simd::dispatch!(@with $simd, $kernel),
         }
     };
     (@with $simd:ident, $kernel:expr) => {
