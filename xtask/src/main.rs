@@ -3,10 +3,12 @@
 mod bench;
 mod character_sets;
 mod code_pages;
+mod js;
 mod python;
 mod tables;
 mod test;
 mod train;
+mod wasm;
 
 use std::path::Path;
 
@@ -21,6 +23,8 @@ enum Task {
     Test,
     /// Lint and test the Python package alone
     Python(python::Args),
+    /// Build the npm package, as target/js/bukva-VERSION.tgz
+    Js,
     /// Time bukva beside its rivals
     Bench(bench::Args),
     /// Regenerate the tables of named character references, code pages and character sets
@@ -42,6 +46,7 @@ fn main() -> anyhow::Result<()> {
         }
         Task::Test => test::run(&shell),
         Task::Python(args) => python::run(&shell, &args),
+        Task::Js => js::run(&shell).map(drop),
         Task::Bench(args) => bench::run(&shell, &args),
     }
 }
