@@ -1,7 +1,7 @@
 //! What `check` and `convert` say of backups.
 
 use anyhow::anyhow;
-use bukva_site::{Error, Undone};
+use bukva_site::{Error, Undone, display_path};
 
 use crate::exit::Exit;
 use crate::output::tell;
@@ -19,7 +19,7 @@ pub fn advise(error: Error) -> anyhow::Error {
 
 pub fn report_undone(undone: &Undone) -> Exit {
     for (path, original) in &undone.deleted {
-        let (path, original) = (path.display(), original.display());
+        let (path, original) = (display_path(path), display_path(original));
         tell(format_args!("{path}: it has been deleted, and stays so; the original is {original}"));
     }
     undone.failures.iter().for_each(tell);

@@ -10,6 +10,7 @@ mod options;
 mod output;
 mod progress;
 mod report;
+mod wildcards;
 
 use std::ffi::OsString;
 

@@ -3,12 +3,14 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::display_path;
+
 /// Why a file, or the whole job, could not be done.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A file could not be read or written.
-    #[error("{path}: {error}")]
+    #[error("{}: {error}", display_path(path))]
     Io {
         /// The file.
         path: PathBuf,
@@ -16,7 +18,7 @@ pub enum Error {
         error: io::Error,
     },
     /// Going on would be wrong or unsafe.
-    #[error("{path}: {reason}")]
+    #[error("{}: {reason}", display_path(path))]
     Refused {
         /// The file or folder.
         path: PathBuf,
@@ -24,13 +26,13 @@ pub enum Error {
         reason: String,
     },
     /// Somebody changed this file after it was read. Their version is kept.
-    #[error("{0}: it changed while bukva was working on it, and that edit is kept")]
+    #[error("{}: it changed while bukva was working on it, and that edit is kept", display_path(.0))]
     Changed(PathBuf),
     /// Another run holds the lock on this site.
-    #[error("{0}: another conversion or fix is working on it")]
+    #[error("{}: another conversion or fix is working on it", display_path(.0))]
     Busy(PathBuf),
     /// The folder for backups is inside the site.
-    #[error("{0}: backups here would be served with the site")]
+    #[error("{}: backups here would be served with the site", display_path(.0))]
     BackupInSite(PathBuf),
     /// No folder was named for backups, and the user has no home folder.
     #[error("there is no home folder for backups")]

@@ -135,15 +135,34 @@ impl Fingerprint {
 }
 
 /// A path as reports show it: without a leading `./`, and with `\xNN` for bytes that are not UTF-8.
+/// Its separator is `/` everywhere, as code hosts want it.
 pub(crate) fn shown(path: &Path) -> String {
     let bytes = path.strip_prefix(".").unwrap_or(path).as_os_str().as_encoded_bytes();
     let chunks = bytes.utf8_chunks();
-    chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
+    let text = chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()));
+    let text = String::from_iter(text);
+    if cfg!(windows) { display_path(text.as_ref()).replace('\\', "/") } else { text }
+}
+
+/// A path for a message. On Windows it loses the `\\?\` that resolving it has put in front.
+pub fn display_path(path: &Path) -> String {
+    let text = path.display().to_string();
+    match text.strip_prefix(r"\\?\").filter(|_| cfg!(windows)) {
+        Some(rest) => rest.strip_prefix("UNC").map_or(rest.into(), |share| format!(r"\{share}")),
+        None => text,
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[cfg(windows)]
+    #[test]
+    fn a_resolved_path_is_shown_as_users_write_it() {
+        assert_eq!(shown(r"\\?\C:\site\a.html".as_ref()), "C:/site/a.html");
+        assert_eq!(shown(r"\\?\UNC\host\share\a.html".as_ref()), "//host/share/a.html");
+    }
 
     #[test]
     fn a_file_is_read_whole_on_both_sides_of_the_split() {

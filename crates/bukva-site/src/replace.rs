@@ -6,10 +6,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use crate::Error;
 use crate::durable::Durability;
 use crate::error::At;
 use crate::file::{Fingerprint, read_if_there};
+use crate::{Error, platform};
 
 /// A file's next version, written beside it and not yet in its place.
 pub(crate) struct Replacement {
@@ -54,7 +54,7 @@ impl Replacement {
         let old = self.expected.map(|_| fs::metadata(&self.path)).transpose()?;
         let mut file = File::create_new(&self.temporary)?;
         if let Some(old) = &old {
-            copy_ownership(&self.path, old, &file);
+            platform::copy_ownership(&self.path, old, &self.temporary, &file);
             file.set_permissions(old.permissions())?;
         }
         file.write_all(bytes)?;
@@ -81,16 +81,16 @@ impl Replacement {
     /// Puts the new version in place, unless the file has changed.
     pub fn commit(&self) -> Result<(), Error> {
         if self.removes {
-            return self.confirm().and_then(|()| fs::remove_file(&self.path).at(&self.path));
+            return self.confirm().and_then(|()| platform::remove_file(&self.path).at(&self.path));
         }
         // An exchange keeps the file that it displaces, so even an edit that comes just before it
         // is seen. Where there is none, the last look has to come first.
         if exchange(&self.temporary, &self.path).is_err() {
             self.confirm()?;
-            return fs::rename(&self.temporary, &self.path).at(&self.path);
+            return platform::rename(&self.temporary, &self.path).at(&self.path);
         }
         self.confirm_at(&self.temporary).or_else(|error| {
-            fs::rename(&self.temporary, &self.path).at(&self.path)?;
+            platform::rename(&self.temporary, &self.path).at(&self.path)?;
             Err(error)
         })
     }
@@ -98,7 +98,7 @@ impl Replacement {
 
 impl Drop for Replacement {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.temporary);
+        let _ = platform::remove_file(&self.temporary);
     }
 }
 
@@ -123,9 +123,9 @@ pub(crate) fn newer_than(old: &Metadata) -> io::Result<SystemTime> {
 
 /// Removes what `run` may have left beside `path` when it was killed.
 pub(crate) fn remove_leftover(path: &Path, run: &Path) {
-    let _ = fs::remove_file(temporary_for(path, run));
+    let _ = platform::remove_file(&temporary_for(path, run));
     // Release 0.1 had one temporary name for all runs.
-    let _ = fs::remove_file(temporary_for(path, Path::new("")));
+    let _ = platform::remove_file(&temporary_for(path, Path::new("")));
 }
 
 /// How temporary names start. Apache refuses to serve `.ht` files.
@@ -142,41 +142,6 @@ pub(crate) fn temporary_for(path: &Path, run: &Path) -> PathBuf {
 pub(crate) fn stable_hash(bytes: &[u8]) -> u64 {
     let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     bytes.iter().fold(0xcbf2_9ce4_8422_2325, step)
-}
-
-/// Keeps what this user is allowed to of the group, the owner and the extended attributes, which
-/// hold access lists.
-#[cfg(unix)]
-fn copy_ownership(path: &Path, old: &Metadata, new: &File) {
-    use std::os::unix::fs::{MetadataExt, fchown};
-
-    use xattr::FileExt;
-
-    if fchown(new, Some(old.uid()), Some(old.gid())).is_err() {
-        let _ = fchown(new, None, Some(old.gid()));
-    }
-    for name in xattr::list(path).into_iter().flatten() {
-        if let Ok(Some(value)) = xattr::get(path, &name) {
-            let _ = new.set_xattr(&name, &value);
-        }
-    }
-}
-
-#[cfg(not(unix))]
-fn copy_ownership(_: &Path, _: &Metadata, _: &File) {}
-
-/// What the names of one file have in common, if it has several.
-#[cfg(unix)]
-pub(crate) fn shared_identity(path: &Path) -> Option<(u64, u64)> {
-    use std::os::unix::fs::MetadataExt;
-
-    let metadata = fs::metadata(path).ok()?;
-    (metadata.nlink() > 1).then(|| (metadata.dev(), metadata.ino()))
-}
-
-#[cfg(not(unix))]
-pub(crate) fn shared_identity(_: &Path) -> Option<(u64, u64)> {
-    None
 }
 
 #[cfg(test)]

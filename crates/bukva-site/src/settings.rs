@@ -1,7 +1,7 @@
 //! Which rules and paths count: `bukva.toml`, and the options that add to it.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use bukva::Encoding;
 use glob::{MatchOptions, Pattern};
@@ -140,7 +140,8 @@ struct Glob {
 impl Glob {
     /// `base` is the folder of the settings file, or `None` for a pattern from the command line.
     fn new(written: &str, base: Option<PathBuf>) -> Result<Self, Error> {
-        let trimmed = written.trim_end_matches('/');
+        let with_slashes = written.replace(MAIN_SEPARATOR, "/");
+        let trimmed = with_slashes.trim_end_matches('/');
         if trimmed.is_empty() {
             // It would match everything, and is more likely a variable that was not set.
             return Err(Error::BadPattern(written.to_owned(), "it names no file"));
@@ -155,7 +156,11 @@ impl Glob {
     }
 
     fn matches(&self, root: &Path, relative: &Path) -> bool {
-        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+        let options = MatchOptions {
+            require_literal_separator: true,
+            case_sensitive: !cfg!(windows),
+            ..MatchOptions::new()
+        };
         let matches = |path: &Path| {
             let mut paths = path.ancestors().map(Path::to_string_lossy);
             paths.any(|path| !path.is_empty() && self.pattern.matches_with(&path, options))

@@ -15,7 +15,7 @@ use crate::file::File;
 use crate::include::Names;
 use crate::kind::Kind;
 use crate::replace::TEMPORARY_PREFIX;
-use crate::{Error, Settings};
+use crate::{Error, Settings, platform};
 
 const VERSION_CONTROL: [&str; 6] = [".git", ".hg", ".svn", ".bzr", ".jj", "_darcs"];
 
@@ -140,6 +140,9 @@ impl Tree {
         let key = relative.as_os_str().as_encoded_bytes();
         self.index.entry(key.to_ascii_lowercase()).or_insert(self.files.len());
         self.index.insert(key.to_vec(), self.files.len());
+        // On Windows the real root is a `\\?\` path, in which every name is taken as it is.
+        let is_misread = platform::is_misread(&path, &relative);
+        let path = if is_misread { self.real_root.join(&relative) } else { path };
         self.files.push(File { kind: Kind::of_name(&path), path, relative });
     }
 

@@ -1,4 +1,5 @@
 //! `fonts`, with Debian's real fonts, and fontconfig as the judge of what they have.
+#![cfg(target_os = "linux")]
 
 use std::collections::BTreeSet;
 use std::fs;

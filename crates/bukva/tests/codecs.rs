@@ -40,6 +40,7 @@ fn characters() -> impl Iterator<Item = char> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn single_bytes_mean_what_they_do_in_python() {
     let bytes: Vec<u8> = (0..=255).collect();
     for encoding in known_to_python().into_iter().filter(|encoding| encoding.is_single_byte()) {
@@ -52,6 +53,7 @@ fn single_bytes_mean_what_they_do_in_python() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn every_sequence_means_what_it_does_in_python() {
     let script = "
 pairs = [bytes([lead, trail]) for lead in range(128, 256) for trail in range(256)]
@@ -70,6 +72,7 @@ result = [(list(sequence), sequence.decode(name, 'replace')) for sequence in seq
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn multi_byte_text_passes_to_and_from_python() {
     let script = "result = list(data.decode().encode(name, 'ignore'))";
     let all: String = characters().collect();
@@ -93,6 +96,7 @@ fn multi_byte_text_passes_to_and_from_python() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn iso_2022_jp_2_reads_latin_and_greek_letters_one_at_a_time() {
     let bytes = b"caf\x1b.A\x1bNi \x1b.F\x1bNa\x1bNb \x1b$B$\"\n$\"\x1b(B";
     assert_eq!(Encoding::ISO_2022_JP_2.decode(bytes), "café αβ あ\nあ");

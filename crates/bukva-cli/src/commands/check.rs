@@ -18,7 +18,7 @@ use crate::report::ReportOptions;
 pub struct Args {
     /// Files, folders or http(s) URLs; `-` is standard input
     #[arg(value_name = "PATH|URL", default_value = "-")]
-    inputs: Vec<Input>,
+    pub(super) inputs: Vec<Input>,
 
     /// Apply the fixes that cannot change what a page means, after backing the files up
     #[arg(long)]

@@ -191,7 +191,10 @@ fn carry_out(
         _ if plan.changes().is_empty() => "nothing to convert".into(),
         (None, Some(backup)) => {
             with_bar(|progress| backup.apply(plan, progress))?;
-            format!("converted {changes}; --undo restores them from {}", backup.folder().display())
+            format!(
+                "converted {changes}; --undo restores them from {}",
+                bukva_site::display_path(backup.folder())
+            )
         }
         (None, None) => format!("would convert {changes}; give --out=DIR or --in-place to do it"),
     })

@@ -14,7 +14,7 @@ use crate::output::{TextOutput, tell};
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    page: PageOptions,
+    pub(super) page: PageOptions,
 
     /// Also mend text that was garbled before the page was saved
     #[arg(long)]

@@ -27,7 +27,7 @@ pub struct Args {
     style: Style,
 
     #[command(flatten)]
-    filter: FilterOptions,
+    pub(super) filter: FilterOptions,
 }
 
 fn style() -> impl TypedValueParser<Value = Style> {

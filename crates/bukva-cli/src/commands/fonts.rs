@@ -13,7 +13,7 @@ use crate::report::{ReportOptions, count};
 pub struct Args {
     /// Pages, or folders of them
     #[arg(value_name = "PATH", required = true)]
-    paths: Vec<PathBuf>,
+    pub(super) paths: Vec<PathBuf>,
 
     /// Use this font, and not the site's or this machine's; may be repeated
     #[arg(long = "font", value_name = "FILE")]

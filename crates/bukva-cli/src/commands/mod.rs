@@ -15,6 +15,7 @@ mod unescape;
 mod warc;
 
 use crate::exit::Exit;
+use crate::wildcards::{expand_inputs, expand_paths};
 
 // Each command's options are built only if it is the one that runs.
 #[derive(clap::Subcommand)]
@@ -51,7 +52,24 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> anyhow::Result<Exit> {
+    fn expand_wildcards(&mut self) {
+        match self {
+            Self::Decode(args) => expand_inputs(&mut args.page.inputs),
+            Self::Sniff(args) => expand_inputs(&mut args.page.inputs),
+            Self::Check(args) => expand_inputs(&mut args.inputs),
+            Self::Warc(args) => expand_inputs(&mut args.inputs),
+            Self::Repair(args) => expand_inputs(&mut args.filter.inputs),
+            Self::Escape(args) => expand_inputs(&mut args.filter.inputs),
+            Self::Unescape(args) => expand_inputs(&mut args.filter.inputs),
+            Self::Fonts(args) => expand_paths(&mut args.paths),
+            _ => {}
+        }
+    }
+
+    pub fn run(mut self) -> anyhow::Result<Exit> {
+        if cfg!(windows) {
+            self.expand_wildcards();
+        }
         match self {
             Self::Decode(args) => Ok(decode::run(&args)),
             Self::Sniff(args) => Ok(sniff::run(&args)),

@@ -30,7 +30,7 @@ pub struct Args {
     text: bool,
 
     #[command(flatten)]
-    filter: FilterOptions,
+    pub(super) filter: FilterOptions,
 }
 
 pub fn run(args: &Args) -> Exit {

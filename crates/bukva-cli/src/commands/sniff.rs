@@ -23,7 +23,7 @@ const BAD: Style = AnsiColor::Red.on_default().bold();
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    page: PageOptions,
+    pub(super) page: PageOptions,
 
     /// Show each plausible encoding with a line of the page read in it
     #[arg(long)]

@@ -12,7 +12,7 @@ pub struct Args {
     context: ContextOption,
 
     #[command(flatten)]
-    filter: FilterOptions,
+    pub(super) filter: FilterOptions,
 }
 
 pub fn run(args: &Args) -> Exit {

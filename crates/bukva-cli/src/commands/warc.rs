@@ -18,7 +18,7 @@ use crate::output::{TextOutput, tell};
 pub struct Args {
     /// WARC, ARC or WACZ files, plain or compressed with gzip, zstd or LZ4; `-` is standard input
     #[arg(value_name = "FILE", default_value = "-")]
-    inputs: Vec<Input>,
+    pub(super) inputs: Vec<Input>,
 
     /// Print a survey of encodings, sources and false declarations in place of the text
     #[arg(long)]

@@ -20,3 +20,18 @@ fn an_input_that_is_also_the_output_is_refused() {
         }
     }
 }
+
+#[cfg(windows)]
+#[test]
+fn wildcards_are_expanded_in_operands_and_not_in_options() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("[old]")).unwrap();
+    for name in ["a.html", "B.HTML", ".c.html", "d.txt"] {
+        std::fs::write(folder.path().join("[old]").join(name), format!("&copy {name};")).unwrap();
+    }
+    let run = |args: &[&str]| crate::run(crate::command(args).current_dir(&folder), b"");
+    assert_eq!(run(&["unescape", r"[old]\*.html"]).stdout, "© B.HTML;© a.html;");
+    assert_eq!(run(&["decode", r"[old]\*.css"]).status, 2);
+    let checked = run(&["check", "--exclude", r"*\b.html", "*"]).stdout;
+    assert!(checked.contains("[old]/a.html") && !checked.contains("B.HTML"), "{checked}");
+}

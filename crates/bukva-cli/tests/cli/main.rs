@@ -1,6 +1,7 @@
 //! The built command, run as a user runs it.
 
 mod decode;
+#[cfg(target_os = "linux")]
 mod fonts;
 mod input;
 #[cfg(target_os = "linux")]

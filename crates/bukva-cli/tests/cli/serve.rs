@@ -1,7 +1,10 @@
 //! `bukva serve`
 
+#[cfg(unix)]
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpListener;
+#[cfg(unix)]
+use std::net::TcpStream;
 
 use crate::bukva;
 

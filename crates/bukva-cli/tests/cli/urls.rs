@@ -44,7 +44,14 @@ fn follows_redirects_unpacks_and_reads_every_content_type() {
 fn goes_through_the_proxy_that_the_environment_names() {
     let (proxy, server) = serve(vec![response("200 OK", b"hello")]);
     let mut command = command(&["decode", "http://127.0.0.1:1/page"]);
-    command.env_clear().env("http_proxy", proxy);
+    // Windows needs some of the environment to open a socket.
+    let is_about_proxies = |name: &str| name.to_ascii_lowercase().ends_with("_proxy");
+    for (name, _) in
+        std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_about_proxies))
+    {
+        command.env_remove(name);
+    }
+    command.env_remove("no_proxy").env("http_proxy", proxy);
     assert_eq!(run(&mut command, b"").stdout, "hello");
     assert_eq!(server.join().unwrap(), ["GET http://127.0.0.1:1/page HTTP/1.1"]);
 }

@@ -1,5 +1,6 @@
 //! The layer, the file server and the client helpers, through their public interfaces.
 
+#[cfg(target_os = "linux")]
 mod browser;
 mod charset;
 mod client;

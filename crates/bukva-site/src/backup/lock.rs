@@ -3,8 +3,8 @@
 use std::fs::{File, TryLockError};
 use std::path::Path;
 
-use crate::Error;
 use crate::error::At;
+use crate::{Error, platform};
 
 #[derive(Debug)]
 pub(super) struct Lock(Vec<File>);
@@ -22,7 +22,7 @@ impl Lock {
         // Another run may keep its backups elsewhere, or work on a folder above or below. So the
         // site's own folder is locked too, and those above it are shared, where the system can.
         for above in site.ancestors().filter(|path| path.is_dir()) {
-            let Ok(file) = File::open(above) else { continue };
+            let Ok(file) = platform::open_for_lock(above) else { continue };
             let result = if above == site { file.try_lock() } else { file.try_lock_shared() };
             if let Err(TryLockError::WouldBlock) = result {
                 return Err(Error::Busy(site.to_owned()));

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::{Purpose, Revision};
 use crate::durable::{Durability, sync_folder};
 use crate::error::At;
-use crate::replace::shared_identity;
+use crate::platform::{rename, shared_identity};
 use crate::{Error, Progress, parallel};
 
 /// An empty file of this name marks a run of fixes.
@@ -155,7 +155,7 @@ impl Run {
 
     pub fn set_state(&mut self, state: State) -> Result<(), Error> {
         let before = self.folder();
-        fs::rename(&before, self.name.with_extension(state.extension())).at(&before)?;
+        rename(&before, &self.name.with_extension(state.extension())).at(&before)?;
         self.state = state;
         self.name.parent().map_or(Ok(()), sync_folder)
     }

@@ -13,7 +13,7 @@ use crate::htaccess::{self, Server};
 use crate::kind::Kind;
 use crate::outline::{Outline, Role};
 use crate::tree::Tree;
-use crate::{Error, Progress, Settings, file};
+use crate::{Error, Progress, Settings, display_path, file};
 
 /// What undoing did.
 #[derive(Debug, Default)]
@@ -41,7 +41,7 @@ impl Backup {
         let (runs, mut undone) = (self.runs_to_undo(purpose)?, Undone::default());
         if runs.is_empty() {
             let what = if purpose == Purpose::Fix { "fix" } else { "conversion" };
-            let reason = format!("there is no {what} to undo in {}", self.folder.display());
+            let reason = format!("there is no {what} to undo in {}", display_path(&self.folder));
             return Err(Error::refused(&self.root, reason));
         }
         for run in runs.into_iter().rev() {
@@ -90,7 +90,7 @@ impl Backup {
             let original = run.copy_of(name, Side::Old);
             let reason = format!(
                 "it has changed since, and is kept; the original is {}",
-                original.display()
+                display_path(&original)
             );
             Error::refused(&self.root.join(name), reason)
         }));

@@ -27,6 +27,8 @@ impl Plan {
             ));
         }
         let (tree, real_out) = (&self.tree, out.canonicalize().at(out)?);
+        // Only under its real path does Windows let a file have any name, such as `aux.html`.
+        let out = if cfg!(windows) { &real_out } else { out };
         let folders = || tree.folders.iter().filter(|path| tree.real_root.join(path) != real_out);
         // A private folder is private from the start.
         let root = PathBuf::new();

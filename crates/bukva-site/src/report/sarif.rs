@@ -1,7 +1,7 @@
 //! SARIF 2.1.0, which code-scanning services read.
 
 use std::io::{self, Write};
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -85,12 +85,18 @@ fn uri(path: &str) -> String {
     if link::scheme(path).is_some_and(|scheme| path[scheme.len()..].starts_with("://")) {
         return utf8_percent_encode(path, NOT_IN_URL).to_string();
     }
-    let scheme = if Path::new(path).is_absolute() { "file:///" } else { "" };
-    let path = path.replace(MAIN_SEPARATOR, "/");
     let mut encoded = utf8_percent_encode(path.trim_start_matches('/'), NOT_IN_PATH).to_string();
-    if cfg!(windows) && !scheme.is_empty() {
-        // The colon of a drive stays as it is.
-        encoded = encoded.replacen("%3A", ":", 1);
-    }
+    let scheme = if cfg!(windows) && path.starts_with("//") {
+        // The server of a share is the URL's host.
+        "file://"
+    } else if Path::new(path).is_absolute() {
+        if cfg!(windows) {
+            // The colon of a drive stays as it is.
+            encoded = encoded.replacen("%3A", ":", 1);
+        }
+        "file:///"
+    } else {
+        ""
+    };
     format!("{scheme}{}", ODD_BYTE.replace_all(&encoded, "%$1"))
 }

@@ -1,16 +1,13 @@
 //! Changing files in place, and undoing it. A run is paused through its progress callback.
-#![cfg(unix)]
 
-use std::fs::{self, File, Permissions};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::fs::{self, File};
 use std::path::Path;
 use std::sync::Once;
 use std::time::{Duration, SystemTime};
 
 use bukva_site::{Backup, Converter, Error, Purpose, REPLACING, Undone};
 
-use crate::apache::Apache;
-use crate::{JAPANESE, QUIET, RUSSIAN, Site, encode};
+use crate::{QUIET, RUSSIAN, Site, encode};
 
 /// A progress callback that runs `meanwhile` once, when `stage` has done `count` files.
 fn pause_at(
@@ -43,8 +40,13 @@ fn served_site() -> Site {
     ])
 }
 
+#[cfg(unix)]
 #[test]
 fn modes_and_links_survive_converting_and_undoing_and_times_move_on() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+
+    use crate::JAPANESE;
+
     let site = Site::new(&[
         (".htaccess", "ascii", "AddDefaultCharset sjis"),
         ("a.txt", "sjis", JAPANESE),
@@ -52,7 +54,7 @@ fn modes_and_links_survive_converting_and_undoing_and_times_move_on() {
     ]);
     site.damage("below/damaged.txt");
     let path = |name| site.root().join(name);
-    fs::set_permissions(path("a.txt"), Permissions::from_mode(0o440)).unwrap();
+    fs::set_permissions(path("a.txt"), fs::Permissions::from_mode(0o440)).unwrap();
     fs::hard_link(path("a.txt"), path("hard.txt")).unwrap();
     symlink("a.txt", path("soft.txt")).unwrap();
     let mut seconds = path("a.txt").metadata().unwrap().mtime();
@@ -148,7 +150,8 @@ fn undo_never_puts_the_old_charset_over_a_page_that_stays() {
         convert(&site, &store);
         site.write(name, "Новый текст".as_bytes());
         let later = SystemTime::now() + Duration::from_secs(5);
-        File::open(site.root().join(name)).unwrap().set_modified(later).unwrap();
+        let file = File::options().write(true).open(site.root().join(name));
+        file.unwrap().set_modified(later).unwrap();
         let before = site.snapshot();
         let error = undo(&site, &store).unwrap_err().to_string();
         assert!(error.contains(&format!("{name}: nothing was restored")), "{error}");
@@ -184,6 +187,7 @@ fn a_deleted_file_does_not_keep_earlier_runs_from_being_undone() {
 }
 
 /// `backup-0.1` is what the command of commit 804478a wrote.
+#[cfg(unix)]
 #[test]
 fn a_backup_of_the_first_release_restores_whether_or_not_its_run_had_ended() {
     let saved = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/site/backup-0.1");
@@ -208,6 +212,7 @@ fn a_backup_of_the_first_release_restores_whether_or_not_its_run_had_ended() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn opcache_and_browsers_caches_see_a_conversion_and_its_undoing() {
     let script =
@@ -217,7 +222,7 @@ fn opcache_and_browsers_caches_see_a_conversion_and_its_undoing() {
         ("a.php", "koi8-r", &script),
         ("a.html", "koi8-r", RUSSIAN),
     ]);
-    let (apache, store) = (Apache::serve_php(site.root()), Site::new(&[]));
+    let (apache, store) = (crate::apache::Apache::serve_php(site.root()), Site::new(&[]));
     let mut since = "Thu, 01 Jan 1998 00:00:00 GMT".to_owned();
     let mut is_shown_in = |charset: &str| {
         // Apache dates no file later than the present second.
@@ -236,14 +241,17 @@ fn opcache_and_browsers_caches_see_a_conversion_and_its_undoing() {
     is_shown_in("koi8-r");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_copy_keeps_the_mode_of_the_root_and_a_folder_of_resumes() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+
     let site = Site::new(&[
         ("CVS/anna.txt", "ascii", "Anna"),
         ("in/CVS/Entries", "ascii", ""),
         ("in/CVS/Repository", "ascii", ""),
     ]);
-    fs::set_permissions(site.root(), Permissions::from_mode(0o710)).unwrap();
+    fs::set_permissions(site.root(), fs::Permissions::from_mode(0o710)).unwrap();
     let copy = site.convert().0;
     assert_eq!(copy.root().metadata().unwrap().mode() & 0o777, 0o710);
     assert_eq!(Vec::from_iter(copy.snapshot().into_keys()), [Path::new("CVS/anna.txt")]);

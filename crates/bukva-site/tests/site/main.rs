@@ -1,19 +1,27 @@
 //! Whole sites, checked and converted through the public API.
 
+#[cfg(target_os = "linux")]
 mod apache;
+#[cfg(target_os = "linux")]
 mod applications;
+#[cfg(target_os = "linux")]
 mod browser;
 mod check;
 mod code;
 mod convert;
+#[cfg(target_os = "linux")]
 mod daemon;
 mod fixes;
+#[cfg(target_os = "linux")]
 mod handbook;
+#[cfg(target_os = "linux")]
 mod htaccess;
 mod in_place;
 mod properties;
 mod reports;
 mod safety;
+#[cfg(windows)]
+mod windows;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -109,8 +117,13 @@ impl Site {
 
     /// Each finding as `path rule`.
     fn summary(&self, report: &Report) -> Vec<String> {
-        let relative =
-            |path: &str| Path::new(path).strip_prefix(self.root()).unwrap().display().to_string();
+        let relative = |path: &str| {
+            Path::new(path)
+                .strip_prefix(self.root())
+                .unwrap()
+                .to_string_lossy()
+                .replace(std::path::MAIN_SEPARATOR, "/")
+        };
         report
             .findings
             .iter()

@@ -97,6 +97,7 @@ fn sarif_schema() -> PathBuf {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Debian's jsonschema")]
 fn sarif_is_valid_by_its_schema() {
     let (mut report, site) = (report(), Site::new(&[]));
     report.failures.push(Error::UnknownRule("{0}".into()));

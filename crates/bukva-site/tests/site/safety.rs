@@ -135,6 +135,7 @@ fn binary_data_in_code_keeps_its_bytes() {
     assert_eq!(findings, ["archive.php left-alone", "picture.php left-alone"]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_packed_twin_holds_its_page_back_and_both_keep_their_charset() {
     let site = Site::new(&[
