@@ -1,19 +1,20 @@
 //! The project's own chores, run as `cargo xtask`.
 
 mod bench;
+mod c;
 mod character_sets;
 mod code_pages;
 mod js;
+mod notices;
+mod project;
 mod python;
 mod tables;
 mod test;
 mod train;
 mod wasm;
-
-use std::path::Path;
+mod wine;
 
 use clap::Parser;
-use xshell::Shell;
 
 /// The project's own chores.
 #[derive(Parser)]
@@ -25,6 +26,12 @@ enum Task {
     Python(python::Args),
     /// Build the npm package, as target/js/bukva-VERSION.tgz
     Js,
+    /// Build the C library and uchardet's interface into target/c
+    C(c::Args),
+    /// Run the tests for Windows under Wine
+    Wine(wine::Args),
+    /// Rewrite the notices of the packages that the model learned from
+    Notices,
     /// Time bukva beside its rivals
     Bench(bench::Args),
     /// Regenerate the tables of named character references, code pages and character sets
@@ -35,8 +42,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     let task = Task::parse();
-    let shell = Shell::new()?;
-    shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    let shell = project::shell()?;
     match task {
         Task::Train(args) => train::run(&shell, &args),
         Task::Tables => {
@@ -44,6 +50,9 @@ fn main() -> anyhow::Result<()> {
             code_pages::run(&shell)?;
             character_sets::run(&shell)
         }
+        Task::C(args) => c::run(&shell, &args),
+        Task::Wine(args) => wine::run(&shell, &args),
+        Task::Notices => notices::run(&shell),
         Task::Test => test::run(&shell),
         Task::Python(args) => python::run(&shell, &args),
         Task::Js => js::run(&shell).map(drop),

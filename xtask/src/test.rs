@@ -11,5 +11,8 @@ pub fn run(shell: &Shell) -> anyhow::Result<()> {
     let ignored = has_suites.then_some("--include-ignored");
     cmd!(shell, "cargo test --locked --workspace --all-features -- {ignored...}").run()?;
     cmd!(shell, "cargo run --locked --package bukva-train -- gate").run()?;
+    // With the features of the tests above, the C libraries need only be linked.
+    cmd!(shell, "cargo build --locked --workspace --all-features --lib --tests").run()?;
+    crate::c::test(shell)?;
     crate::python::run(shell, &Default::default())
 }

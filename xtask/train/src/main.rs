@@ -20,6 +20,8 @@ use xshell::Shell;
 enum Stage {
     /// Fetch the packages of text, and count their documents
     Corpus,
+    /// Fetch the packages of text, and list their folders
+    Packages,
     /// Count the language model's tables
     Model,
     /// Fit the costs by which mixed documents are divided
@@ -44,6 +46,7 @@ fn main() -> Result<()> {
     shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
     match stage {
         Stage::Corpus => describe_corpus(&shell),
+        Stage::Packages => corpus::credits::print(&shell),
         Stage::Mixed(args) => mixed::run(&shell, &args),
         Stage::Model => model::run(&shell),
         Stage::Detector => detector::run(&shell),

@@ -3,6 +3,7 @@
 //! A document is a run of lines from one file. The hash of its name puts it in the training, tuning
 //! or sealed set, and a line that a language has had before is dropped, so the sets share none.
 
+pub mod credits;
 pub mod formats;
 pub mod packages;
 pub mod registry;
