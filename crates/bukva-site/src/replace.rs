@@ -123,9 +123,9 @@ pub(crate) fn newer_than(old: &Metadata) -> io::Result<SystemTime> {
 
 /// Removes what `run` may have left beside `path` when it was killed.
 pub(crate) fn remove_leftover(path: &Path, run: &Path) {
-    let _ = platform::remove_file(&temporary_for(path, run));
+    let _ = platform::remove_file(temporary_for(path, run));
     // Release 0.1 had one temporary name for all runs.
-    let _ = platform::remove_file(&temporary_for(path, Path::new("")));
+    let _ = platform::remove_file(temporary_for(path, Path::new("")));
 }
 
 /// How temporary names start. Apache refuses to serve `.ht` files.

@@ -155,7 +155,7 @@ impl Run {
 
     pub fn set_state(&mut self, state: State) -> Result<(), Error> {
         let before = self.folder();
-        rename(&before, &self.name.with_extension(state.extension())).at(&before)?;
+        rename(&before, self.name.with_extension(state.extension())).at(&before)?;
         self.state = state;
         self.name.parent().map_or(Ok(()), sync_folder)
     }

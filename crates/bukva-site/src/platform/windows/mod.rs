@@ -38,13 +38,13 @@ pub(crate) fn is_misread(path: &Path, relative: &Path) -> bool {
 }
 
 /// As on Unix, this replaces a read-only file too.
-pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    displace(to, || fs::rename(from, to))
+pub(crate) fn rename(from: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
+    displace(to.as_ref(), || fs::rename(&from, &to))
 }
 
 /// As on Unix, this removes a read-only file too.
-pub(crate) fn remove_file(path: &Path) -> io::Result<()> {
-    displace(path, || fs::remove_file(path))
+pub(crate) fn remove_file(path: impl AsRef<Path>) -> io::Result<()> {
+    displace(path.as_ref(), || fs::remove_file(&path))
 }
 
 /// Runs an operation that takes away the file at `path`, if there is one.
