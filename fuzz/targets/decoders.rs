@@ -1,4 +1,5 @@
 //! Every decoder: in pieces against one call, and against encoding_rs where that has the encoding.
+//! Every encoder: the text must come back.
 #![no_main]
 
 use bukva::{Encoding, Status};
@@ -19,4 +20,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     bytes.chunks(size + 1).for_each(|piece| decoder.push(piece, &mut streamed));
     decoder.finish(&mut streamed);
     assert_eq!(streamed, text, "{encoding}");
+
+    let held: String = text.chars().filter(|&character| encoding.can_encode(character)).collect();
+    for encoding in [encoding, Encoding::UTF_16LE, Encoding::UTF_16BE] {
+        assert_eq!(encoding.decode(&encoding.encode(&held).unwrap()), held, "{encoding}");
+    }
 });

@@ -17,7 +17,7 @@ mod multi_byte;
 mod scheme;
 mod single_byte;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod unicode;
 mod utf7;
 

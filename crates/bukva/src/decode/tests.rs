@@ -1,6 +1,7 @@
 //! Every level against encoding_rs, streams against one call, and the other encodings against iconv.
 
 use std::borrow::Cow;
+use std::fmt::Debug;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -90,8 +91,30 @@ fn mixed_bytes(encoding: Encoding) -> impl Strategy<Value = Vec<u8>> {
     vec(piece, 0..16).prop_map(|pieces| pieces.concat())
 }
 
+/// Up to several batches of `filler`, in which `others` are scarce in some stretches and dense in
+/// others. The kernels have a loop for each.
+pub(crate) fn uneven<T: Copy + Debug + 'static>(
+    filler: T,
+    others: Vec<T>,
+) -> impl Strategy<Value = Vec<T>> {
+    let stretch = (
+        0..1500usize,
+        select(&[1, 2, 10, 40, 200, 5000][..]),
+        vec(select(others), 1..4),
+        any::<u64>(),
+    );
+    let fill = move |(length, rarity, others, mut state): (usize, u64, Vec<T>, u64)| {
+        (0..length).map(move |_| {
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            let is_other = (state >> 40).is_multiple_of(rarity);
+            if is_other { others[(state >> 24) as usize % others.len()] } else { filler }
+        })
+    };
+    vec(stretch, 0..8).prop_map(move |stretches| stretches.into_iter().flat_map(fill).collect())
+}
+
 /// More cases with `PROPTEST_CASES`, and other ones with `PROPTEST_RNG_SEED`.
-fn check<S: Strategy>(strategy: S, test: impl Fn(S::Value)) {
+pub(crate) fn check<S: Strategy>(strategy: S, test: impl Fn(S::Value)) {
     let mut config = Config { failure_persistence: None, ..Config::default() };
     if config.rng_seed == RngSeed::Random {
         config.rng_seed = RngSeed::Fixed(1251);
@@ -168,6 +191,45 @@ fn every_level_equals_encoding_rs_on_long_text_with_a_flaw() {
             at_every_level(|level| {
                 assert_eq!(encoding.decode_counting(&bytes), expected, "{encoding} {level}");
             });
+        });
+    }
+}
+
+#[test]
+fn every_level_equals_encoding_rs_at_every_density() {
+    let encodings = [
+        Encoding::WINDOWS_1252,
+        Encoding::WINDOWS_1253,
+        Encoding::WINDOWS_874,
+        Encoding::GBK,
+        Encoding::SHIFT_JIS,
+        Encoding::UTF_16LE,
+        Encoding::UTF_16BE,
+    ];
+    for (encoding, codec) in standard().filter(|(encoding, _)| encodings.contains(encoding)) {
+        let mut pieces: Vec<_> =
+            "x文字表é€😀".chars().map(|one| encode(encoding, &one.to_string())).collect();
+        pieces.extend([[0xD8; 2], [0xDC; 2], [0xE0, 0x41], [0x92, 0xFF], [0xB0; 2]].map(Vec::from));
+        check(uneven(0, (1..pieces.len()).collect()), |indexes| {
+            let bytes: Vec<u8> =
+                indexes.iter().flat_map(|&index| &pieces[index]).copied().collect();
+            let expected = oracle(codec, &bytes);
+            at_every_level(|level| {
+                assert!(encoding.decode_counting(&bytes) == expected, "{encoding} {level}");
+            });
+        });
+    }
+}
+
+#[test]
+fn every_level_reads_each_byte_of_each_table_in_dense_text() {
+    for encoding in Encoding::all() {
+        let Some(table) = encoding.byte_table() else { continue };
+        let bytes: Vec<u8> = (0x80..=0xFF).flat_map(|byte| [byte, b'x'].repeat(96)).collect();
+        let text: String = bytes.iter().map(|&byte| table[usize::from(byte)]).collect();
+        let expected = (Cow::from(&text), text.matches('\u{fffd}').count());
+        at_every_level(|level| {
+            assert!(encoding.decode_counting(&bytes) == expected, "{encoding} {level}");
         });
     }
 }

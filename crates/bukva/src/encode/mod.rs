@@ -5,6 +5,8 @@
 
 mod codes;
 mod seven_bit;
+#[cfg(test)]
+mod tests;
 mod utf7;
 
 use std::borrow::Cow;
@@ -15,6 +17,7 @@ use seven_bit::SevenBit;
 use utf7::Utf7;
 
 use crate::Encoding;
+use crate::simd::{self, ByteOrder};
 
 /// A character that an encoding cannot hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -43,7 +46,9 @@ impl Encoding {
     /// At the first character that the encoding lacks. To write references for those, pass the
     /// text through an [`Escaper`](crate::charref::Escaper) first.
     pub fn encode(self, text: &str) -> Result<Cow<'_, [u8]>, Unmappable> {
-        if self == Self::UTF_8 || self.is_ascii_compatible() && text.is_ascii() {
+        if self == Self::UTF_8
+            || self.is_ascii_compatible() && simd::ascii_prefix(text.as_bytes()) == text.len()
+        {
             return Ok(Cow::Borrowed(text.as_bytes()));
         }
         let (mut encoder, mut bytes) = (self.encoder(), Vec::new());
@@ -55,7 +60,6 @@ impl Encoding {
     /// An encoder for text that comes in pieces.
     pub fn encoder(self) -> Encoder {
         let shifts = match self {
-            Self::ISO_2022_JP => Shifts::Iso2022Jp(encoding_rs::ISO_2022_JP.new_encoder()),
             Self::UTF_7 => Shifts::Utf7(Utf7::default()),
             _ => SevenBit::new(self).map_or(Shifts::None, Shifts::SevenBit),
         };
@@ -90,7 +94,6 @@ pub struct Encoder {
 /// The state of an encoding that shifts between character sets.
 enum Shifts {
     None,
-    Iso2022Jp(encoding_rs::Encoder),
     SevenBit(SevenBit),
     Utf7(Utf7),
 }
@@ -103,22 +106,17 @@ impl Encoder {
     /// came before it has been appended.
     pub fn push(&mut self, text: &str, bytes: &mut Vec<u8>) -> Result<(), Unmappable> {
         let encoding = self.encoding;
-        let (units, points) = (text.encode_utf16(), text.chars().map(u32::from));
+        let points = text.chars().map(u32::from);
         let mut written = text.len();
         match (encoding, &mut self.shifts) {
             (Encoding::UTF_8, _) => bytes.extend_from_slice(text.as_bytes()),
-            (Encoding::UTF_16LE, _) => bytes.extend(units.flat_map(u16::to_le_bytes)),
-            (Encoding::UTF_16BE, _) => bytes.extend(units.flat_map(u16::to_be_bytes)),
+            (Encoding::UTF_16LE, _) => simd::encode_utf16(text, ByteOrder::Little, bytes),
+            (Encoding::UTF_16BE, _) => simd::encode_utf16(text, ByteOrder::Big, bytes),
             (Encoding::UTF_32LE, _) => bytes.extend(points.flat_map(u32::to_le_bytes)),
             (Encoding::UTF_32BE, _) => bytes.extend(points.flat_map(u32::to_be_bytes)),
             (_, Shifts::None) => written = Codes::of(encoding).write(text, bytes),
             (_, Shifts::SevenBit(encoder)) => written = encoder.write(text, bytes),
             (_, Shifts::Utf7(encoder)) => encoder.write(text, bytes),
-            (_, Shifts::Iso2022Jp(encoder)) => {
-                let holds = encoding.repertoire();
-                written = text.find(|character| !holds(character)).unwrap_or(text.len());
-                write_iso_2022_jp(encoder, &text[..written], bytes, false);
-            }
         }
         self.read += written;
         match text[written..].chars().next() {
@@ -131,7 +129,6 @@ impl Encoder {
     pub fn finish(self, bytes: &mut Vec<u8>) {
         match self.shifts {
             Shifts::None => {}
-            Shifts::Iso2022Jp(mut encoder) => write_iso_2022_jp(&mut encoder, "", bytes, true),
             Shifts::SevenBit(encoder) => encoder.finish(bytes),
             Shifts::Utf7(mut encoder) => encoder.close(bytes),
         }
@@ -142,16 +139,4 @@ impl fmt::Debug for Encoder {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Encoder").field("encoding", &self.encoding).finish_non_exhaustive()
     }
-}
-
-fn write_iso_2022_jp(
-    encoder: &mut encoding_rs::Encoder,
-    text: &str,
-    bytes: &mut Vec<u8>,
-    last: bool,
-) {
-    let room = encoder.max_buffer_length_from_utf8_without_replacement(text.len());
-    bytes.reserve(room.expect("a text in memory is not that long"));
-    let (result, _) = encoder.encode_from_utf8_to_vec_without_replacement(text, bytes, last);
-    assert_eq!(result, encoding_rs::EncoderResult::InputEmpty);
 }

@@ -1,4 +1,4 @@
-//! Writes HZ, ISO-2022-KR and the extensions of ISO-2022-JP, which shift between character sets.
+//! Writes HZ, ISO-2022-KR, and ISO-2022-JP with its extensions, which shift between character sets.
 
 use super::codes::Codes;
 use crate::Encoding;
@@ -8,7 +8,11 @@ use crate::decode::CharacterSet::{self, *};
 pub(super) enum Set {
     /// ASCII, without the controls that would shift.
     Ascii,
+    /// The two signs in which JIS X 0201 differs from ASCII.
+    Roman,
     Katakana,
+    /// JIS X 0208 with the vendors' additions, as the Encoding Standard has it.
+    Kanji,
     Pairs(CharacterSet),
 }
 
@@ -22,6 +26,7 @@ pub(super) fn sets_of(encoding: Encoding) -> Option<Sets> {
     Some(match encoding {
         Encoding::HZ => &[(Set::Ascii, b"~}"), (Set::Pairs(Gb2312), b"~{")],
         Encoding::ISO_2022_KR => &[(Set::Ascii, b"\x0f"), (Set::Pairs(KsX1001), b"\x0e")],
+        Encoding::ISO_2022_JP => &[ASCII, (Set::Roman, b"\x1b(J"), (Set::Kanji, b"\x1b$B")],
         Encoding::ISO_2022_JP_2 => &[
             ASCII,
             JIS_X_0208,
@@ -46,6 +51,12 @@ pub(super) fn code(sets: Sets, character: char) -> Option<u32> {
         let [first, second] = match (set, character) {
             (Set::Ascii, '\x0e' | '\x0f' | '\x1b') => return None,
             (Set::Ascii, '\0'..='\x7f') => [character as u8, 0],
+            (Set::Roman, '¥') => [b'\\', 0],
+            (Set::Roman, '‾') => [b'~', 0],
+            (Set::Kanji, _) => match Codes::of(Encoding::EUC_JP).get(character)?.to_le_bytes() {
+                [row @ 0xA1..=0xFE, column, ..] => [row & 0x7F, column & 0x7F],
+                _ => return None,
+            },
             (Set::Katakana, '｡'..='ﾟ') => [(u32::from(character) - 0xFF61) as u8 + b'!', 0],
             (Set::Pairs(set), _) => set.position(character)?.map(|index| index + b'!'),
             _ => return None,
@@ -71,11 +82,27 @@ impl SevenBit {
     /// Appends as much of `text` as the encoding holds, and returns how much that is.
     pub fn write(&mut self, text: &str, bytes: &mut Vec<u8>) -> usize {
         let codes = Codes::of(self.encoding);
-        for (offset, character) in text.char_indices() {
-            let Some(code) = codes.get(character) else { return offset };
+        bytes.reserve(text.len());
+        let mut rest = text.chars();
+        loop {
+            let unread = rest.as_str();
+            if self.current == 0
+                && self.preamble.is_empty()
+                && let Some(run) = unread.as_bytes().first_chunk::<16>()
+                && run.iter().fold(true, |all, &byte| all & is_plain(byte))
+            {
+                bytes.extend_from_slice(run);
+                rest = unread[run.len()..].chars();
+                continue;
+            }
+            let Some(character) = rest.next() else { return text.len() };
+            let Some(code) = codes.get(character) else { return text.len() - unread.len() };
             let [first, second, set, _] = code.to_le_bytes();
             bytes.extend_from_slice(std::mem::take(&mut self.preamble));
-            self.shift_to(set.into(), bytes);
+            let is_roman_too = set == 0 && !matches!(character, '\\' | '~');
+            if !(is_roman_too && matches!(self.sets[self.current].0, Set::Roman)) {
+                self.shift_to(set.into(), bytes);
+            }
             bytes.push(first);
             if second != 0 {
                 bytes.push(second);
@@ -83,7 +110,6 @@ impl SevenBit {
                 bytes.push(b'~');
             }
         }
-        text.len()
     }
 
     pub fn finish(mut self, bytes: &mut Vec<u8>) {
@@ -96,4 +122,9 @@ impl SevenBit {
             self.current = set;
         }
     }
+}
+
+/// Whether every one of these encodings writes the byte as it is, while in ASCII.
+fn is_plain(byte: u8) -> bool {
+    (b' '..b'~').contains(&byte) | (b'\t'..=b'\r').contains(&byte)
 }

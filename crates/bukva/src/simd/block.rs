@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use super::lanes::load_padded;
+use super::lanes::{READ_AHEAD, load_padded, prefetch};
 use super::{Plain, Vector};
 
 /// How many bytes a block has.
@@ -74,6 +74,55 @@ impl<S: Simd> Block for u8x64<S> {
     #[inline(always)]
     fn at_least(self, least: u8) -> u64 {
         self.simd_ge(least).to_bitmask()
+    }
+}
+
+/// The offsets of a text's whole blocks, short of the last three, each with a bit for each byte that is
+/// at least `LEAST`.
+///
+/// Blocks are tested some way ahead. After a misprediction the next answers are then ready, which
+/// halves its cost.
+pub(super) struct Scan<'a, S, const LEAST: u8> {
+    simd: S,
+    bytes: &'a [u8],
+    next: usize,
+    answers: [u64; 3],
+}
+
+impl<'a, S: Simd, const LEAST: u8> Scan<'a, S, LEAST> {
+    #[inline(always)]
+    pub fn new(simd: S, bytes: &'a [u8], start: usize) -> Self {
+        let mut answers = [0; _];
+        if let Some(first) = bytes[start..].as_chunks::<BLOCK>().0.get(..answers.len()) {
+            for (answer, block) in answers.iter_mut().zip(first) {
+                *answer = Vector(simd).block(block).at_least(LEAST);
+            }
+        }
+        Self { simd, bytes, next: start, answers }
+    }
+
+    /// The offset after the last block that was given.
+    #[inline(always)]
+    pub fn offset(&self) -> usize {
+        self.next
+    }
+}
+
+impl<S: Simd, const LEAST: u8> Iterator for Scan<'_, S, LEAST> {
+    type Item = (usize, u64);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(usize, u64)> {
+        let (at, [answer, second, third]) = (self.next, self.answers);
+        if at + 4 * BLOCK > self.bytes.len() {
+            return None;
+        }
+        // SAFETY: that was just checked.
+        let block = unsafe { self.bytes.get_unchecked(at + 3 * BLOCK..at + 4 * BLOCK) };
+        prefetch(block, READ_AHEAD);
+        self.answers = [second, third, Vector(self.simd).block(block).at_least(LEAST)];
+        self.next += BLOCK;
+        Some((at, answer))
     }
 }
 

@@ -17,6 +17,26 @@ pub(super) fn load<S: Simd>(simd: S, bytes: &[u8]) -> S::u8s {
     S::u8s::from_slice(simd, &bytes[..S::u8s::LEN])
 }
 
+/// The vector at `from`, for loops whose bounds the compiler cannot follow.
+///
+/// # Safety
+/// It must be valid for reading.
+#[inline(always)]
+pub(super) unsafe fn load_from<S: Simd>(simd: S, from: *const u8) -> S::u8s {
+    // SAFETY: the caller vouches for it.
+    load(simd, unsafe { std::slice::from_raw_parts(from, S::u8s::LEN) })
+}
+
+/// Writes a vector.
+///
+/// # Safety
+/// `to` must be valid for writing it.
+#[inline(always)]
+pub(super) unsafe fn store_to<S: Simd>(to: *mut u8, lanes: S::u8s) {
+    // SAFETY: the caller vouches for it.
+    unsafe { to.copy_from_nonoverlapping(lanes.as_slice().as_ptr(), S::u8s::LEN) };
+}
+
 /// The first vector of `bytes`, with zeros where they run out.
 #[inline(always)]
 pub(super) fn load_padded<S: Simd>(simd: S, bytes: &[u8]) -> S::u8s {
@@ -71,6 +91,33 @@ pub(super) fn squeeze<S: Simd>(lanes: S::u8s, keep: S::mask8s) -> S::u8s {
     if const { is_wide::<S>() } { lanes.compress_merge(keep, lanes) } else { lanes.compress(keep) }
 }
 
+/// Interleaves the lanes, of type `U`, in the lower and in the upper half of each 16 bytes.
+///
+/// The level must not be wide. AVX2 can do this in half the steps of a whole interleave.
+#[inline(always)]
+pub(super) fn interleave_within_blocks<S: Simd, U>(a: S::u8s, b: S::u8s) -> [S::u8s; 2] {
+    #[cfg(target_arch = "x86_64")]
+    if const { S::u8s::LEN == 32 } {
+        use std::arch::x86_64::*;
+        let simd = a.token();
+        // SAFETY: only the AVX2 level has vectors of this size.
+        let [low, high]: [[u8; 32]; 2] = unsafe {
+            let (a, b) = (a.as_slice().as_ptr(), b.as_slice().as_ptr());
+            let (a, b) = (_mm256_loadu_si256(a.cast()), _mm256_loadu_si256(b.cast()));
+            std::mem::transmute(match size_of::<U>() {
+                1 => [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)],
+                _ => [_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)],
+            })
+        };
+        return [load(simd, &low), load(simd, &high)];
+    }
+    if size_of::<U>() == 1 {
+        return a.interleave(b).into();
+    }
+    let (low, high) = a.bitcast::<S::u16s>().interleave(b.bitcast::<S::u16s>());
+    [low.to_bytes(), high.to_bytes()]
+}
+
 /// Looks the low four bits of each lane up in a table of 16 bytes.
 #[inline(always)]
 pub(super) fn look_up_low_nibbles<S: Simd>(table: &[u8], block: S::u8s) -> S::u8s {
@@ -87,6 +134,9 @@ pub(super) fn look_up_low_nibbles<S: Simd>(table: &[u8], block: S::u8s) -> S::u8
 pub(super) fn look_up_high_nibbles<S: Simd>(table: &[u8], block: S::u8s) -> S::u8s {
     look_up_low_nibbles::<S>(table, (block.bitcast::<S::u16s>() >> 4).to_bytes())
 }
+
+/// How far ahead a first pass asks for its input. Half of this is too little for main memory.
+pub(super) const READ_AHEAD: usize = 4096;
 
 /// Asks for the memory `distance` past the start of `bytes`, which need not exist.
 #[inline(always)]

@@ -7,16 +7,20 @@
 #![allow(unsafe_code)]
 
 mod ascii;
+mod batch;
 mod block;
 mod characters;
 mod double_byte;
 mod lanes;
+mod legacy;
 mod level;
 mod markup;
 mod memory;
 mod neighbours;
 mod newline;
+mod places;
 mod scoring;
+mod shuffles;
 mod single_byte;
 mod splice;
 mod utf16;
@@ -30,6 +34,7 @@ mod writer;
 pub(crate) use ascii::{ascii_prefix, count_controls, split_ascii};
 pub(crate) use characters::Characters;
 pub(crate) use double_byte::{Memo, PairTable};
+pub(crate) use legacy::CodeTable;
 #[cfg(test)]
 pub(crate) use level::at_every_level;
 pub(crate) use level::{Level, dispatch};
@@ -45,6 +50,6 @@ pub(crate) use utf8::valid_utf8_prefix;
 pub(crate) use utf8_shape::{has_utf8_sequence, utf8_shape};
 pub(crate) use utf16::{ByteOrder, decode_utf16};
 pub use widen::{Measure, Unit, Width};
-pub(crate) use widen::{measure, widen};
+pub(crate) use widen::{encode_utf16, measure, widen};
 pub(crate) use widen_ucs2::{ucs2_width, widen_ucs2};
 pub(crate) use writer::room_for;

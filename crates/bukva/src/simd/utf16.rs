@@ -3,9 +3,10 @@
 
 use fearless_simd::prelude::*;
 
+use super::batch::{Source, convert, merge};
 use super::dispatch;
-use super::lanes::{high_bits, load_padded};
-use super::writer::Writer;
+use super::lanes::{load_from, load_padded, store_to};
+use super::writer::{Cursor, Writer};
 
 /// Which byte of a unit comes first.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,19 +23,75 @@ impl ByteOrder {
         }
     }
 
+    pub fn write(self, unit: u16) -> [u8; 2] {
+        match self {
+            Self::Little => unit.to_le_bytes(),
+            Self::Big => unit.to_be_bytes(),
+        }
+    }
+
     /// The high and the low bytes of a vector's worth of `units`, with zeros where they run out.
     #[inline(always)]
     pub(super) fn split<S: Simd>(self, simd: S, units: &[[u8; 2]]) -> (S::u8s, S::u8s) {
         let bytes = units.as_flattened();
         let back = load_padded(simd, bytes.get(S::u8s::LEN..).unwrap_or_default());
-        let (even, odd) = load_padded(simd, bytes).deinterleave(back);
+        self.split_vectors::<S>(load_padded(simd, bytes), back)
+    }
+
+    #[inline(always)]
+    fn split_vectors<S: Simd>(self, front: S::u8s, back: S::u8s) -> (S::u8s, S::u8s) {
+        let (even, odd) = front.deinterleave(back);
         if self == Self::Big { (even, odd) } else { (odd, even) }
+    }
+}
+
+/// Units whose ASCII is narrowed to bytes.
+#[derive(Clone, Copy)]
+struct Units<'a, S> {
+    simd: S,
+    units: &'a [[u8; 2]],
+    order: ByteOrder,
+}
+
+impl<S: Simd> Source<S> for Units<'_, S> {
+    const BYTES_IN: usize = 2;
+    const WIDE_GROUP: usize = 1;
+
+    #[inline(always)]
+    fn bytes(&self) -> &[u8] {
+        self.units.as_flattened()
+    }
+
+    #[inline(always)]
+    unsafe fn is_ascii(self, from: *const u8, count: usize) -> bool {
+        // SAFETY: a vector's worth of units is two vectors of bytes.
+        let merged = unsafe { merge(self.simd, from, 2 * count) };
+        let others = merged.bitcast::<S::u16s>() & self.order.read([0x80, 0xFF]);
+        others.to_bytes().simd_eq(0).all_true()
+    }
+
+    #[inline(always)]
+    unsafe fn put_ascii(self, from: *const u8, to: *mut u8) {
+        let shift = if self.order == ByteOrder::Big { 8 } else { 0 };
+        // SAFETY: the caller vouches for both.
+        unsafe {
+            let front = load_from(self.simd, from).bitcast::<S::u16s>() >> shift;
+            let back = load_from(self.simd, from.add(S::u8s::LEN)).bitcast::<S::u16s>() >> shift;
+            store_to::<S>(to, front.relaxed_narrow(back));
+        }
     }
 }
 
 /// Appends the text of `units`, and returns how many were unpaired surrogates.
 pub(crate) fn decode_utf16(units: &[[u8; 2]], order: ByteOrder, text: &mut String) -> usize {
-    dispatch!(simd => vector(simd, units, order, text), else plain(units, order, text))
+    dispatch!(
+        // Each order gets a loop of its own.
+        simd => match order {
+            ByteOrder::Little => vector(simd, units, ByteOrder::Little, text),
+            ByteOrder::Big => vector(simd, units, ByteOrder::Big, text),
+        },
+        else plain(units, order, text)
+    )
 }
 
 fn plain(units: &[[u8; 2]], order: ByteOrder, text: &mut String) -> usize {
@@ -48,44 +105,57 @@ fn plain(units: &[[u8; 2]], order: ByteOrder, text: &mut String) -> usize {
 }
 
 #[inline(always)]
-fn vector<S: Simd>(simd: S, mut units: &[[u8; 2]], order: ByteOrder, text: &mut String) -> usize {
-    let width = S::u8s::LEN;
+fn vector<S: Simd>(simd: S, units: &[[u8; 2]], order: ByteOrder, text: &mut String) -> usize {
+    let (width, source) = (S::u8s::LEN, Units { simd, units, order });
     let mut writer = Writer::new(text, units.len());
     let mut malformed = 0;
-    while !units.is_empty() {
-        let (mut high, mut low) = order.split(simd, units);
-        let mut length = units.len().min(width);
-        // SAFETY: each unit gives three bytes at most, and each lane past `length` is zero, which
-        // gives one byte that is taken back. Surrogates are written only in pairs.
-        unsafe {
-            if high_bits::<S>(low | high.saturating_add(0x7F)) == 0 {
-                writer.put(low.as_slice(), width);
-            } else if !high.simd_ge(0x08).any_true() {
-                let [first, second, _] = planes::<S>(high, low);
-                writer.put_pairs::<S>(first, second);
-            } else {
-                let [mut first, mut second, mut third] = planes::<S>(high, low);
-                if (high & 0xF8).simd_eq(0xD8).any_true() {
-                    if units.len() > width && order.read(units[width - 1]) & 0xFC00 == 0xD800 {
-                        // Its partner is in the next vector.
-                        let last = S::mask8s::from_bitmask(simd, 1 << (width - 1));
-                        let zero = S::u8s::splat(simd, 0);
-                        (high, low) = (last.select(zero, high), last.select(zero, low));
-                        length -= 1;
-                    }
-                    let unpaired;
-                    ([first, second, third], unpaired) = planes_with_surrogates::<S>(high, low);
-                    malformed += unpaired;
-                }
-                writer.put_triples::<S>(first, second, third);
-            }
-            writer.take_back(width - length);
+    // SAFETY: each unit gives three bytes at most, and each lane of padding gives one byte that is
+    // taken back. Surrogates are written only in pairs.
+    unsafe {
+        let read = convert(
+            source,
+            0,
+            &mut writer,
+            #[inline(always)]
+            |at, cursor| {
+                let from = units.as_ptr().add(at).cast::<u8>();
+                let (front, back) = (load_from(simd, from), load_from(simd, from.add(width)));
+                malformed += source.put(at, order.split_vectors::<S>(front, back), cursor);
+            },
+        );
+        if read < units.len() {
+            malformed += source.put(read, order.split(simd, &units[read..]), &mut writer);
+            writer.take_back(read + width - units.len());
         }
-        units = &units[length..];
+        writer.finish();
     }
-    // SAFETY: whole characters were written.
-    unsafe { writer.finish() };
     malformed
+}
+
+impl<S: Simd> Units<'_, S> {
+    /// Writes the units at `at`, given their bytes, and counts the unpaired surrogates.
+    ///
+    /// # Safety
+    /// The budget of `cursor` must cover three bytes for each lane.
+    #[inline(always)]
+    unsafe fn put(self, at: usize, (high, low): (S::u8s, S::u8s), cursor: &mut Cursor) -> usize {
+        if !high.simd_ge(0x08).any_true() {
+            let [first, second, _] = planes::<S>(high, low);
+            // SAFETY: two bytes at most for each lane.
+            unsafe { cursor.put_pairs::<S>(first, second) };
+            return 0;
+        }
+        let ([first, second, third], unpaired) = if (high & 0xF8).simd_eq(0xD8).any_true() {
+            std::hint::cold_path();
+            let unit = |at| self.units.get(at).map_or(0, |&unit| self.order.read(unit));
+            planes_with_surrogates::<S>(high, low, unit(at.wrapping_sub(1)), unit(at + S::u8s::LEN))
+        } else {
+            (planes::<S>(high, low), 0)
+        };
+        // SAFETY: three bytes at most for each lane.
+        unsafe { cursor.put_triples::<S>(first, second, third) };
+        unpaired
+    }
 }
 
 /// The first, second and third byte of each unit's UTF-8, or zero.
@@ -103,13 +173,21 @@ fn planes<S: Simd>(high: S::u8s, low: S::u8s) -> [S::u8s; 3] {
 }
 
 /// As [`planes`], where each half of a surrogate pair gives two bytes. The other surrogates become
-/// U+FFFD, and are counted.
+/// U+FFFD, and are counted. `before` and `after` are the units on either side of the vector.
 #[inline(always)]
-fn planes_with_surrogates<S: Simd>(high: S::u8s, low: S::u8s) -> ([S::u8s; 3], usize) {
+fn planes_with_surrogates<S: Simd>(
+    high: S::u8s,
+    low: S::u8s,
+    before: u16,
+    after: u16,
+) -> ([S::u8s; 3], usize) {
+    let ([high_before, low_before], [high_after, _]) = (before.to_be_bytes(), after.to_be_bytes());
     let simd = high.token();
     let kind = high & 0xFC;
-    let leading = kind.simd_eq(0xD8) & kind.shift_elements_left::<1>(0).simd_eq(0xDC);
-    let trailing = kind.simd_eq(0xDC) & kind.shift_elements_right::<1>(0).simd_eq(0xD8);
+    let leading =
+        kind.simd_eq(0xD8) & kind.shift_elements_left::<1>(high_after & 0xFC).simd_eq(0xDC);
+    let trailing =
+        kind.simd_eq(0xDC) & kind.shift_elements_right::<1>(high_before & 0xFC).simd_eq(0xD8);
     let paired = leading | trailing;
     let unpaired = (high & 0xF8).simd_eq(0xD8) & !paired;
     let [first, second, third] = planes::<S>(
@@ -120,7 +198,7 @@ fn planes_with_surrogates<S: Simd>(high: S::u8s, low: S::u8s) -> ([S::u8s; 3], u
     let upper = ((high << 2) & 0x0C) | (low >> 6);
     let plane = upper + 1;
     let lead = [(plane >> 2) | 0xF0, ((plane << 4) & 0x30) | ((low >> 2) & 0x0F) | 0x80];
-    let trail = [((low.shift_elements_right::<1>(0) << 4) & 0x30) | upper | 0x80, third];
+    let trail = [((low.shift_elements_right::<1>(low_before) << 4) & 0x30) | upper | 0x80, third];
     let planes = [
         leading.select(lead[0], trailing.select(trail[0], first)),
         leading.select(lead[1], trailing.select(trail[1], second)),

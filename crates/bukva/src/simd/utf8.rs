@@ -10,7 +10,8 @@ use fearless_simd::prelude::*;
 use super::ascii::merge_four;
 use super::dispatch;
 use super::lanes::{
-    high_bits, is_wide, load, load_padded, look_up_high_nibbles, look_up_low_nibbles, prefetch,
+    READ_AHEAD, high_bits, is_wide, load, load_padded, look_up_high_nibbles, look_up_low_nibbles,
+    prefetch,
 };
 
 /// The longest start of `bytes` that is valid UTF-8.
@@ -74,7 +75,7 @@ fn is_valid_group<S: Simd>(simd: S, window: &[u8]) -> bool {
     let width = S::u8s::LEN;
     let (before, group) = window.split_at(width);
     for line in (0..4 * width).step_by(64) {
-        prefetch(group, 2048 + line);
+        prefetch(group, READ_AHEAD + line);
     }
     if high_bits::<S>(merge_four(simd, group)) | u64::from(before[width - 1] & 0x80) == 0 {
         return true;

@@ -3,19 +3,32 @@
 //! Kernels hand over characters as planes: one vector holds each character's first byte, another
 //! its second byte or else zero, and so on. The writer interleaves them and squeezes out the zeros.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u16x8};
+use std::mem::MaybeUninit;
+use std::ops::{Deref, DerefMut};
 
-use super::lanes::{WIDEST, high_bits, is_wide, load, prefetch, squeeze};
+use fearless_simd::prelude::*;
+
+use super::lanes::{
+    READ_AHEAD, WIDEST, high_bits, interleave_within_blocks, is_wide, load, prefetch, squeeze,
+};
+use super::shuffles::{self, Shuffles};
 
 /// A cursor in a string's spare capacity. Nothing is appended until [`Self::finish`].
 ///
-/// A method that writes may overwrite one vector's worth of bytes past those that it keeps, and
-/// none checks the capacity. Their callers must stay within the *budget*: three bytes kept for each
-/// of the units given to [`Self::new`], and one vector of padding that is taken back.
+/// Its budget is three bytes for each of the units given to [`Self::new`], and one vector of padding
+/// that is taken back.
 pub(super) struct Writer<'a> {
     bytes: &'a mut Vec<u8>,
-    cursor: *mut u8,
+    cursor: Cursor,
+}
+
+/// Where the next byte of output goes.
+///
+/// A method that writes may overwrite one vector's worth of bytes past those that it keeps, and
+/// none checks the room. Their callers must stay within the *budget*: all but that much of the room.
+pub(super) struct Cursor {
+    next: *mut u8,
+    end: *mut u8,
 }
 
 /// How much to reserve so that decoding `units` never needs more.
@@ -29,7 +42,7 @@ impl<'a> Writer<'a> {
         text.reserve(room_for(units));
         // SAFETY: only `finish` changes the contents, and its caller vouches for them.
         let bytes = unsafe { text.as_mut_vec() };
-        Self { cursor: bytes.spare_capacity_mut().as_mut_ptr().cast(), bytes }
+        Self { cursor: Cursor::new(bytes.spare_capacity_mut()), bytes }
     }
 
     /// Appends what has been kept.
@@ -38,9 +51,34 @@ impl<'a> Writer<'a> {
     /// The bytes that were kept must be UTF-8.
     #[inline(always)]
     pub unsafe fn finish(self) {
-        let length = self.cursor.addr() - self.bytes.as_ptr().addr();
+        let length = self.cursor.next.addr() - self.bytes.as_ptr().addr();
         // SAFETY: every byte before the cursor has been written.
         unsafe { self.bytes.set_len(length) };
+    }
+}
+
+impl Deref for Writer<'_> {
+    type Target = Cursor;
+
+    #[inline(always)]
+    fn deref(&self) -> &Cursor {
+        &self.cursor
+    }
+}
+
+impl DerefMut for Writer<'_> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Cursor {
+        &mut self.cursor
+    }
+}
+
+impl Cursor {
+    /// A cursor at the start of `room`, which must outlive it.
+    #[inline(always)]
+    pub fn new<U>(room: &mut [MaybeUninit<U>]) -> Self {
+        let room = room.as_mut_ptr_range();
+        Self { next: room.start.cast(), end: room.end.cast() }
     }
 
     /// Writes `bytes`, and keeps the first `keep` of them.
@@ -50,39 +88,45 @@ impl<'a> Writer<'a> {
     /// must cover `keep`.
     #[inline(always)]
     pub unsafe fn put(&mut self, bytes: &[u8], keep: usize) {
-        let end = self.bytes.as_ptr().addr() + self.bytes.capacity();
-        debug_assert!(keep <= bytes.len() && self.cursor.addr() + bytes.len() <= end);
-        // SAFETY: `room_for` covers what the caller may keep, its padding and one vector more.
+        debug_assert!(keep <= bytes.len() && bytes.len() <= self.room());
+        // SAFETY: the room covers what the caller may keep, and one vector more.
         unsafe {
-            self.cursor.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
-            self.cursor = self.cursor.add(keep);
+            self.next.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
+            self.next = self.next.add(keep);
         }
     }
 
     /// Where the next byte goes.
     #[inline(always)]
-    pub fn cursor(&self) -> *mut u8 {
-        self.cursor
+    pub fn get(&self) -> *mut u8 {
+        self.next
     }
 
-    /// Keeps the bytes before `cursor`, and no others.
+    /// How many bytes there are from here to the end of the room.
+    #[inline(always)]
+    pub fn room(&self) -> usize {
+        self.end.addr() - self.next.addr()
+    }
+
+    /// Keeps the bytes before `next`, and no others.
     ///
     /// # Safety
-    /// `cursor` must come from [`Self::cursor`] and be within the budget, and every byte before it
-    /// must have been written.
+    /// `next` must come from [`Self::get`] and be within the budget, and every byte before it must
+    /// be written before the output is read.
     #[inline(always)]
-    pub unsafe fn move_to(&mut self, cursor: *mut u8) {
-        self.cursor = cursor;
+    pub unsafe fn move_to(&mut self, next: *mut u8) {
+        debug_assert!(next <= self.end);
+        self.next = next;
     }
 
     /// Forgets the last `count` bytes.
     ///
     /// # Safety
-    /// This writer must have kept at least `count` bytes.
+    /// This cursor must have kept at least `count` bytes.
     #[inline(always)]
     pub unsafe fn take_back(&mut self, count: usize) {
         // SAFETY: the cursor has been there.
-        self.cursor = unsafe { self.cursor.sub(count) };
+        self.next = unsafe { self.next.sub(count) };
     }
 
     /// Writes `group`, a few whole vectors, if it is all ASCII.
@@ -92,8 +136,10 @@ impl<'a> Writer<'a> {
     #[inline(always)]
     pub unsafe fn put_if_ascii<S: Simd>(&mut self, simd: S, group: &[u8]) -> bool {
         let mut merged = S::u8s::splat(simd, 0);
+        for line in (0..group.len()).step_by(64) {
+            prefetch(group, READ_AHEAD + line);
+        }
         for block in group.chunks_exact(S::u8s::LEN) {
-            prefetch(block, 1024);
             merged |= load(simd, block);
         }
         let is_ascii = high_bits::<S>(merged) == 0;
@@ -143,18 +189,56 @@ impl<'a> Writer<'a> {
     }
 
     /// Keeps each lane of `first`, followed by that of `second` if it has a bit in `seconds`.
+    /// The level must not be wide.
     ///
     /// # Safety
     /// The budget must cover a byte for each lane, and one for each bit in `seconds`.
     #[inline(always)]
-    unsafe fn put_narrow_pairs<S: Simd>(&mut self, first: S::u8s, second: S::u8s, seconds: u64) {
-        for at in 0..S::u8s::LEN / 16 {
-            let (low, high) = part::<S>(first, at).interleave(part::<S>(second, at));
-            for (half, pairs) in [(0, low), (1, high)] {
-                let present = (seconds >> (16 * at + 8 * half)) as u8;
-                // SAFETY: each half keeps its eight lanes, and a byte for each of their bits.
-                unsafe { self.put_shuffled(pairs, &PAIR_SHUFFLES, 8, present) };
+    pub unsafe fn put_narrow_pairs<S: Simd>(
+        &mut self,
+        first: S::u8s,
+        second: S::u8s,
+        seconds: u64,
+    ) {
+        let pairs = interleave_within_blocks::<S, u8>(first, second);
+        // SAFETY: each lane keeps a byte, and one more if it has a bit.
+        unsafe { self.put_shuffled::<S, 2>(pairs, &shuffles::PAIRS, seconds, 8, 1) };
+    }
+
+    /// Writes the lanes of `block` that are in `keep`.
+    ///
+    /// # Safety
+    /// There must be room for every lane, and nothing is written past that.
+    #[inline(always)]
+    pub unsafe fn put_bytes<S: Simd>(&mut self, block: S::u8s, keep: S::mask8s) {
+        let bits = keep.to_bitmask();
+        // SAFETY: both branches keep a byte for each bit.
+        unsafe {
+            if const { is_wide::<S>() } {
+                return self.put(squeeze::<S>(block, keep).as_slice(), bits.count_ones() as usize);
             }
+            let halves = [block, block.slide_within_blocks::<8>(block)];
+            self.put_shuffled::<S, 2>(halves, &shuffles::BYTES, bits, 0, 1);
+        }
+    }
+
+    /// Writes a byte of `first` and a byte of `second` for each lane that is in `keep`.
+    ///
+    /// # Safety
+    /// There must be room for two bytes for every lane, and nothing is written past that.
+    #[inline(always)]
+    pub unsafe fn put_units<S: Simd>(&mut self, first: S::u8s, second: S::u8s, keep: S::mask8s) {
+        let bits = keep.to_bitmask();
+        // SAFETY: both branches keep two bytes for each bit, and write two at most for each lane.
+        unsafe {
+            if const { is_wide::<S>() } {
+                let (low, high) = squeeze::<S>(first, keep).interleave(squeeze::<S>(second, keep));
+                self.put(low.as_slice(), WIDEST);
+                self.put(high.as_slice(), WIDEST);
+                return self.take_back(2 * bits.count_zeros() as usize);
+            }
+            let units = interleave_within_blocks::<S, u8>(first, second);
+            self.put_shuffled::<S, 2>(units, &shuffles::UNITS, bits, 0, 2);
         }
     }
 
@@ -175,19 +259,13 @@ impl<'a> Writer<'a> {
             }
             return;
         }
-        let (seconds, thirds) = (high_bits::<S>(second), high_bits::<S>(third));
-        for at in 0..S::u8s::LEN / 16 {
-            let front = part::<S>(first, at).interleave(part::<S>(second, at));
-            let back = part::<S>(third, at).interleave(part::<S>(third, at));
-            let (a, b) = front.0.bitcast::<u16x8<S>>().interleave(back.0.bitcast::<u16x8<S>>());
-            let (c, d) = front.1.bitcast::<u16x8<S>>().interleave(back.1.bitcast::<u16x8<S>>());
-            for (quarter, triples) in [(0, a), (1, b), (2, c), (3, d)] {
-                let shift = 16 * at + 4 * quarter;
-                let present = ((seconds >> shift) & 0xF | (thirds >> shift) << 4) as u8;
-                // SAFETY: each quarter keeps three bytes at most for each of its four lanes.
-                unsafe { self.put_shuffled(triples.to_bytes(), &TRIPLE_SHUFFLES, 4, present) };
-            }
-        }
+        let firsts = interleave_within_blocks::<S, u8>(first, first);
+        let laters = interleave_within_blocks::<S, u8>(second, third);
+        let present = high_bits::<S>(laters[0]) | high_bits::<S>(laters[1]) << 32;
+        let [a, b] = interleave_within_blocks::<S, u16>(firsts[0], laters[0]);
+        let [c, d] = interleave_within_blocks::<S, u16>(firsts[1], laters[1]);
+        // SAFETY: each lane keeps a byte, and one for each of its two bits.
+        unsafe { self.put_shuffled::<S, 4>([a, b, c, d], &shuffles::TRIPLES, present, 4, 1) };
     }
 
     /// Keeps the lanes that reach `floor`.
@@ -202,28 +280,48 @@ impl<'a> Writer<'a> {
         unsafe { self.put(squeeze::<S>(lanes, keep).as_slice(), count) };
     }
 
-    /// Keeps each character's first byte, and the later bytes that have a bit in `present`.
+    /// Shuffles each 16 bytes of `vectors` by a byte of `sets`, and keeps `always` bytes and
+    /// `per_bit` for each of its bits. The first 16 bytes of each vector come before the second of any.
+    /// Each two vectors share 32 bits of `sets`, in which they take turns.
     ///
     /// # Safety
-    /// The budget must cover `characters` bytes, and one for each bit in `present`.
+    /// The level must not be wide, each length must be 16 at most, and the budget must cover them.
     #[inline(always)]
-    unsafe fn put_shuffled<S: Simd>(
+    unsafe fn put_shuffled<S: Simd, const N: usize>(
         &mut self,
-        lanes: u8x16<S>,
+        mut vectors: [S::u8s; N],
         shuffles: &Shuffles,
-        characters: usize,
-        present: u8,
+        sets: u64,
+        always: usize,
+        per_bit: usize,
     ) {
-        let shuffle = u8x16::from_slice(lanes.token(), &shuffles.0[usize::from(present)]);
-        let count = characters + present.count_ones() as usize;
-        // SAFETY: `count` is 16 at most, and the budget covers it.
-        unsafe { self.put(lanes.swizzle_dyn_within_blocks(shuffle).as_slice(), count) };
+        let offset = |vector: usize, block: usize| {
+            shuffles::offset(sets, 4 * (vector / 2) + 2 * block + vector % 2)
+        };
+        for (index, vector) in vectors.iter_mut().enumerate() {
+            let mut shuffle = [0; WIDEST];
+            for block in 0..S::u8s::LEN / 16 {
+                shuffle[16 * block..][..16].copy_from_slice(shuffles.at(offset(index, block)));
+            }
+            *vector = vector.swizzle_dyn_within_blocks(load(vector.token(), &shuffle));
+        }
+        // The constant part of each step is kept apart, so that it costs no instruction.
+        let (mut next, mut constant) = (self.next, 0);
+        let longest = (always + 8 * per_bit).next_power_of_two();
+        // SAFETY: the caller vouches for the lengths.
+        unsafe {
+            for block in 0..S::u8s::LEN / 16 {
+                for (index, vector) in vectors.iter().enumerate() {
+                    let lanes = &vector.as_slice()[16 * block..][..longest];
+                    debug_assert!(next.add(constant + longest) <= self.end);
+                    next.add(constant).copy_from_nonoverlapping(lanes.as_ptr(), lanes.len());
+                    next = next.add(per_bit * offset(index, block).count_ones() as usize);
+                    constant += always;
+                }
+            }
+            self.move_to(next.add(constant));
+        }
     }
-}
-
-#[inline(always)]
-fn part<S: Simd>(vector: S::u8s, index: usize) -> u8x16<S> {
-    u8x16::from_slice(vector.token(), &vector.as_slice()[16 * index..][..16])
 }
 
 /// For each byte of 64 interleaved triples: its lane among the first two planes, and its plane.
@@ -237,31 +335,3 @@ static TRIPLES: [[u8; 3 * WIDEST]; 2] = {
     }
     table
 };
-
-/// For each set of later bytes that are present, the lanes to keep.
-#[repr(align(16))]
-struct Shuffles([[u8; 16]; 256]);
-
-static PAIR_SHUFFLES: Shuffles = Shuffles::for_characters(8);
-static TRIPLE_SHUFFLES: Shuffles = Shuffles::for_characters(4);
-
-impl Shuffles {
-    /// A set has a bit for each character's second byte, then one for each character's third.
-    const fn for_characters(characters: usize) -> Self {
-        let mut table = [[0; 16]; 256];
-        let mut present = 0;
-        while present < 256 {
-            let (mut lane, mut kept) = (0, 0);
-            while lane < 16 {
-                let (character, byte) = (lane * characters / 16, lane % (16 / characters));
-                if byte == 0 || present >> ((byte - 1) * characters + character) & 1 != 0 {
-                    table[present][kept] = lane as u8;
-                    kept += 1;
-                }
-                lane += 1;
-            }
-            present += 1;
-        }
-        Self(table)
-    }
-}

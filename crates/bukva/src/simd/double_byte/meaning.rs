@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use crate::simd::writer::Writer;
+use crate::simd::writer::Cursor;
 
 /// What a byte above ASCII means, given the byte after it: three bytes of UTF-8, then a byte that
 /// holds their length and the flags.
@@ -53,7 +53,7 @@ impl Meaning {
     /// # Safety
     /// The budget of `writer` must cover three bytes.
     #[inline(always)]
-    pub unsafe fn put(self, writer: &mut Writer) -> usize {
+    pub unsafe fn put(self, writer: &mut Cursor) -> usize {
         // SAFETY: the length is masked to three, of the four bytes that are written.
         unsafe { writer.put(&self.utf8(), (self.0 >> 24 & 3) as usize) };
         usize::from(self.0 & Self::MALFORMED != 0)
@@ -62,7 +62,7 @@ impl Meaning {
 
 /// The meanings of one encoding's pairs. Threads that race to fill one store the same value.
 ///
-/// The lower half is never touched, so it takes no memory; leaving it out would cost an instruction.
+/// A pair is its own index. Half of the cells are never used, but skipping them would cost time.
 pub(crate) struct Memo([AtomicU32; 1 << 16]);
 
 impl Memo {
@@ -81,6 +81,6 @@ impl Memo {
 
     #[inline(always)]
     fn slot(&self, pair: [u8; 2]) -> &AtomicU32 {
-        &self.0[usize::from(u16::from_be_bytes(pair))]
+        &self.0[usize::from(u16::from_le_bytes(pair))]
     }
 }

@@ -6,11 +6,10 @@ use std::ops::RangeInclusive;
 use fearless_simd::prelude::*;
 
 use super::{Meaning, PairTable, Progress};
-use crate::simd::lanes::{WIDEST, high_bits, is_wide, load, squeeze};
+use crate::simd::batch::{Batch, Copied};
+use crate::simd::lanes::{WIDEST, high_bits, load, load_from};
+use crate::simd::places::{LONGEST_BATCH, Places};
 use crate::simd::writer::Writer;
-
-/// The most bytes that the loop for common pairs takes at once.
-const LONGEST_BATCH: usize = 4096;
 
 /// Below this, the loop for common pairs does not repay its start.
 const SHORTEST_BATCH: usize = 512;
@@ -41,12 +40,13 @@ pub(super) fn decode<S: Simd>(
             let mut batch = SHORTEST_BATCH;
             careful_span = LONGEST_BATCH.min(2 * careful_span);
             loop {
-                let read = common_pairs(simd, table, &bytes[progress.read..], batch, &mut writer);
+                let rest = &bytes[progress.read..];
+                let (read, goes_on) = common_pairs(simd, table, rest, batch, &mut writer);
                 progress.read += read;
-                if read < batch {
+                if !goes_on {
                     break;
                 }
-                (batch, careful_span) = (LONGEST_BATCH.min(2 * batch), WIDEST);
+                (batch, careful_span) = (batch.saturating_mul(8), WIDEST);
             }
         }
         writer.finish();
@@ -54,74 +54,75 @@ pub(super) fn decode<S: Simd>(
     progress
 }
 
-/// Reads about `batch` bytes, or up to a character that is not a common pair, and returns how many.
+/// Reads a batch within the first `most` bytes, or up to a character that is not a common pair.
+/// Returns how many bytes it read, and whether that was a whole batch.
 ///
 /// It lays the ASCII out with a hole of three bytes for each pair, and then fills the holes. So no
 /// branch depends on where the pairs are.
 ///
 /// # Safety
-/// `batch` must be [`LONGEST_BATCH`] at most, and the budget of `writer` must cover three bytes for
-/// each of `bytes`.
+/// The budget of `writer` must cover three bytes for each of `bytes`.
 #[inline(always)]
 unsafe fn common_pairs<S: Simd>(
     simd: S,
     table: &PairTable,
     bytes: &[u8],
-    batch: usize,
+    most: usize,
     writer: &mut Writer,
-) -> usize {
+) -> (usize, bool) {
     let width = S::u8s::LEN;
-    let (memo, ranges) = (table.memo, table.leads.clone());
-    let mut places = [MaybeUninit::<u16>::uninit(); (LONGEST_BATCH + WIDEST) / 2];
-    let (mut read, mut count, mut taken) = (0, 0, 0);
-    let start = writer.cursor();
+    let memo = table.memo;
     // The last byte is left, as it may be a lead without a trail.
-    let batch = &bytes[..batch.min(bytes.len().saturating_sub(1))];
-    'groups: for group in batch.chunks_exact(if const { is_wide::<S>() } { 256 } else { 64 }) {
-        // SAFETY: one byte for each byte.
-        if unsafe { writer.put_if_ascii(simd, group) } {
-            (read, taken) = (read + group.len(), 0);
-            continue;
-        }
-        for block in group.chunks_exact(width) {
-            let block = load(simd, block);
-            let leads = leads::<S>(&ranges, block, taken);
-            if high_bits::<S>(block) & !(leads | leads << 1 | taken) != 0 {
-                break 'groups;
-            }
-            // SAFETY: no two leads are neighbours, so there is a place for each, and a vector's
-            // worth to spare. Each two bytes give three.
-            unsafe {
-                list_places(simd, leads, read as u16, places.as_mut_ptr().add(count).cast());
-                writer.put_spread::<S>(block, leads);
-            }
-            count += leads.count_ones() as usize;
-            taken = leads >> (width - 1);
-            read += width;
-        }
-    }
-    read += taken as usize;
-    // SAFETY: the first `count` places were written, and each is a lead with a byte after it. The
-    // hole of a pair is as far past its place as there are pairs before it.
+    let source = Copied(simd, &bytes[..most.min(bytes.len().saturating_sub(1))]);
+    let mut room = [MaybeUninit::uninit(); _];
+    let mut places = Places::new(&mut room);
+    // SAFETY: no two leads are neighbours, and each has a byte after it. Each two bytes give three,
+    // so the hole of a pair is as far past its place as there are pairs before it.
     unsafe {
+        let Some(batch) = Batch::next(source, 0, writer) else { return (0, false) };
+        let (first, start) = (bytes.as_ptr().add(batch.start), writer.get());
+        // Where the last vector's last character ends.
+        let mut end = 0;
+        batch.put(
+            writer,
+            #[inline(always)]
+            |at, cursor| {
+                let (at, block) = (at - batch.start, load_from(simd, bytes.as_ptr().add(at)));
+                // A byte that cannot lead is not common either, so the batch will end there.
+                let is_taken = at.wrapping_sub(end) >> (usize::BITS - 1);
+                let leads = leads(high_bits::<S>(block), is_taken as u64);
+                places.add(simd, at, leads);
+                cursor.put_spread::<S>(block, leads);
+                end = at + width + (leads >> (width - 1)) as usize;
+            },
+        );
+        let whole = end.max(batch.end - batch.start);
+        let (mut read, places) = (whole, places.as_slice());
         let mut filled = 0;
-        for &place in places[..count].assume_init_ref() {
+        let mut fill = |&place: &u16| {
             let place = usize::from(place);
-            let pair = bytes.as_ptr().add(place).cast::<[u8; 2]>().read();
+            let pair = first.add(place).cast::<[u8; 2]>().read();
             let mut meaning = memo.get(pair);
             if !meaning.is_common() {
+                std::hint::cold_path();
                 meaning = table.meaning(pair);
                 if !meaning.is_common() {
                     read = place;
-                    break;
+                    return false;
                 }
             }
             start.add(place + filled).copy_from_nonoverlapping(meaning.utf8().as_ptr(), 3);
             filled += 1;
+            true
+        };
+        // The compiler does not unroll a loop that has an early exit.
+        let (fours, rest) = places.as_chunks();
+        if fours.iter().all(|[a, b, c, d]| fill(a) && fill(b) && fill(c) && fill(d)) {
+            rest.iter().all(fill);
         }
         writer.move_to(start.add(read + filled));
+        (batch.start + read, read == whole)
     }
-    read
 }
 
 /// Reads at least `span` bytes, or up to a rare sequence or a last byte that is not ASCII.
@@ -156,7 +157,8 @@ unsafe fn any_pairs<S: Simd>(
             }
         };
         let (block, taken) = (load(simd, window), done as u64);
-        let mut starts = high_bits::<S>(block) & !(leads::<S>(&ranges, block, taken) << 1 | taken);
+        let maybe = within::<S>(block, &ranges[0]) | within::<S>(block, &ranges[1]);
+        let mut starts = high_bits::<S>(block) & !(leads(maybe.to_bitmask(), taken) << 1 | taken);
         if length < width {
             starts &= (1 << length) - 1;
         }
@@ -195,57 +197,20 @@ unsafe fn any_pairs<S: Simd>(
     Progress { read: at + done, malformed }
 }
 
-/// A bit for each lead byte in `block`. `taken` is 1 if its first byte ends the character before.
+/// A bit for each lead byte in a vector, given those that `maybe` are. `taken` is 1 if its first byte
+/// ends the character before.
 #[inline(always)]
-fn leads<S: Simd>(ranges: &[RangeInclusive<u8>; 2], block: S::u8s, taken: u64) -> u64 {
+fn leads(maybe: u64, taken: u64) -> u64 {
     const EVEN: u64 = 0x5555_5555_5555_5555;
-    let in_range = within::<S>(block, &ranges[0]) | within::<S>(block, &ranges[1]);
-    let maybe = in_range.to_bitmask() & !taken;
     // A run of possible leads starts with a real one, and then every other one is real. Adding a
     // run's first bit clears the run, which sorts the runs by where they start.
     let from_odd = maybe.wrapping_add(maybe & !(maybe << 1) & EVEN);
-    maybe & (from_odd ^ EVEN)
+    // `taken` comes in last, as the next vector waits for it. It shifts the first run's leads by one.
+    let first_run = maybe & !maybe.wrapping_add(1);
+    (maybe & (from_odd ^ EVEN)) ^ (first_run & taken.wrapping_neg())
 }
 
 #[inline(always)]
 fn within<S: Simd>(block: S::u8s, range: &RangeInclusive<u8>) -> S::mask8s {
     (block - *range.start()).simd_le(range.end() - range.start())
 }
-
-/// Writes `first` plus the number of each bit in `leads`.
-///
-/// # Safety
-/// No two bits of `leads` may be neighbours, and `places` must be valid for writing half as many
-/// items as a vector has bytes.
-#[inline(always)]
-unsafe fn list_places<S: Simd>(simd: S, leads: u64, first: u16, mut places: *mut u16) {
-    if const { is_wide::<S>() } {
-        let lanes = S::u8s::from_fn(simd, |lane| lane as u8);
-        let found = squeeze::<S>(lanes, S::mask8s::from_bitmask(simd, leads)).widen().0 + first;
-        // SAFETY: `places` has room for half a vector's items, and `found` holds that many.
-        return unsafe { places.copy_from_nonoverlapping(found.as_slice().as_ptr(), WIDEST / 2) };
-    }
-    for eighth in 0..S::u8s::LEN as u16 / 8 {
-        let bits = (leads >> (8 * eighth)) as u8;
-        let found = BIT_NUMBERS[usize::from(bits)] + u64::from(first + 8 * eighth) * EACH_OF_FOUR;
-        // SAFETY: eight bits hold four leads at most, so these four items are within the room of
-        // `places`. Every vector level is little-endian.
-        unsafe {
-            places.cast::<u64>().write_unaligned(found);
-            places = places.add(bits.count_ones() as usize);
-        }
-    }
-}
-
-const EACH_OF_FOUR: u64 = 0x0001_0001_0001_0001;
-
-/// The numbers of each byte's lowest four set bits, sixteen bits apart.
-static BIT_NUMBERS: [u64; 256] = {
-    let mut table = [0; 256];
-    let mut byte: usize = 1;
-    while byte < 256 {
-        table[byte] = table[byte & (byte - 1)] << 16 | byte.trailing_zeros() as u64;
-        byte += 1;
-    }
-    table
-};

@@ -1,12 +1,19 @@
 //! Single-byte encodings: each byte of a character's UTF-8 is looked up in a table of its own.
 
+mod narrow;
+
+use std::sync::OnceLock;
+
 use fearless_simd::prelude::*;
+
+use narrow::Prefixes;
 
 use super::dispatch;
 use super::lanes::{is_high, is_wide, load, load_padded, look_up_low_nibbles};
-use super::writer::Writer;
+use super::writer::{Cursor, Writer};
 
-const REPLACEMENT: [u8; 3] = [0xEF, 0xBF, 0xBD];
+/// U+FFFD, as in [`ByteTable::packed`].
+const REPLACEMENT: [u8; 4] = [0xEF, 0xBF, 0xBD, 3];
 
 /// What each byte means in a single-byte encoding.
 #[repr(C, align(64))]
@@ -17,6 +24,7 @@ pub(crate) struct ByteTable {
     pub(super) code_points: [[u8; 256]; 2],
     /// The three bytes of UTF-8 together, and then how many of them there are.
     packed: [[u8; 4]; 256],
+    prefixes: OnceLock<Prefixes>,
     characters: [char; 256],
     keeps_ascii: bool,
     /// Whether some byte means nothing.
@@ -36,7 +44,8 @@ impl ByteTable {
         let code_points =
             [0, 8].map(|shift| characters.map(|character| (u32::from(character) >> shift) as u8));
         let has_gaps = characters.contains(&char::REPLACEMENT_CHARACTER);
-        Self { planes, code_points, packed, characters, keeps_ascii, has_gaps }
+        let prefixes = OnceLock::new();
+        Self { planes, code_points, packed, prefixes, characters, keeps_ascii, has_gaps }
     }
 
     pub fn characters(&self) -> &[char; 256] {
@@ -75,7 +84,7 @@ impl ByteTable {
             }
             for &byte in word {
                 let utf8 = self.packed[usize::from(byte)];
-                malformed += usize::from(utf8[..3] == REPLACEMENT);
+                malformed += usize::from(utf8 == REPLACEMENT);
                 // SAFETY: three bytes at most for each byte.
                 unsafe { writer.put(&utf8, utf8[3].into()) };
             }
@@ -103,23 +112,33 @@ impl ByteTable {
         };
         let mut writer = Writer::new(text, bytes.len());
         let mut malformed = 0;
-        // Longer groups mispredict less, but waste work that is cheap only with wide vectors.
-        let groups = bytes.chunks_exact(if const { is_wide::<S>() } { 256 } else { 32 });
-        let rest = groups.remainder();
+        let mut read = 0;
         // SAFETY: each byte gives one whole character of three bytes at most, and each byte of
         // padding gives one byte that is taken back.
         unsafe {
-            for group in groups {
-                if KEEPS_ASCII && writer.put_if_ascii(simd, group) {
-                    continue;
+            if const { KEEPS_ASCII && is_wide::<S>() } {
+                // Wide vectors waste so little on ASCII that a test of four at once is enough.
+                for group in bytes.as_chunks::<256>().0 {
+                    if !writer.put_if_ascii(simd, group) {
+                        for block in group.chunks_exact(S::u8s::LEN) {
+                            malformed += put::<S, true>(planes, load(simd, block), &mut writer);
+                        }
+                    }
+                    read += group.len();
                 }
-                for block in group.chunks_exact(S::u8s::LEN) {
+            } else if KEEPS_ASCII {
+                (read, malformed) = narrow::decode(simd, self, bytes, &mut writer);
+            }
+            let blocks = bytes[read..].chunks_exact(S::u8s::LEN);
+            let rest = blocks.remainder();
+            for block in blocks {
+                if is_wide::<S>() || !KEEPS_ASCII || !writer.put_if_ascii(simd, block) {
                     malformed += put::<S, KEEPS_ASCII>(planes, load(simd, block), &mut writer);
                 }
             }
-            for block in rest.chunks(S::u8s::LEN) {
-                malformed += put::<S, KEEPS_ASCII>(planes, load_padded(simd, block), &mut writer);
-                writer.take_back(S::u8s::LEN - block.len());
+            if !rest.is_empty() {
+                malformed += put::<S, KEEPS_ASCII>(planes, load_padded(simd, rest), &mut writer);
+                writer.take_back(S::u8s::LEN - rest.len());
             }
             writer.finish();
         }
@@ -135,7 +154,7 @@ impl ByteTable {
 unsafe fn put<S: Simd, const KEEPS_ASCII: bool>(
     planes: &[[u8; 256]; 3],
     block: S::u8s,
-    writer: &mut Writer,
+    writer: &mut Cursor,
 ) -> usize {
     let zero = S::u8s::splat(block.token(), 0);
     let first = look_up::<S, KEEPS_ASCII>(&planes[0], block, block);
@@ -148,7 +167,7 @@ unsafe fn put<S: Simd, const KEEPS_ASCII: bool>(
     let third = look_up::<S, KEEPS_ASCII>(&planes[2], block, zero);
     // SAFETY: three bytes at most for each lane.
     unsafe { writer.put_triples::<S>(first, second, third) };
-    let [a, b, c] = REPLACEMENT;
+    let [a, b, c, _] = REPLACEMENT;
     (first.simd_eq(a) & second.simd_eq(b) & third.simd_eq(c)).to_bitmask().count_ones() as usize
 }
 
