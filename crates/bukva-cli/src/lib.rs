@@ -10,6 +10,7 @@ mod options;
 mod output;
 mod progress;
 mod report;
+mod watchdog;
 mod wildcards;
 
 use std::ffi::OsString;

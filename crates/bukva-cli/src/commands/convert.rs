@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::time::Duration;
 
 use anyhow::ensure;
 use bukva::Encoding;
@@ -16,6 +17,7 @@ use crate::input::Input;
 use crate::output::{TextOutput, tell};
 use crate::progress::with_bar;
 use crate::report::{self, Format, count};
+use crate::watchdog::{self, Watchdog};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("writing").args(["out", "in_place", "undo"]))]
@@ -106,22 +108,20 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     if args.path == Path::new("-") {
         return filter(args);
     }
+    if watchdog::is_after_kill() {
+        take_back(&open_backup_when_free(args)?)?;
+        return Ok(Exit::Success);
+    }
     if args.undo {
-        let backup = open_backup(args).map_err(advise)?;
+        let (backup, _watchdog) = (open_backup(args).map_err(advise)?, Watchdog::start());
         return Ok(report_undone(&with_bar(|progress| {
             backup.undo(Purpose::Conversion, progress)
         })?));
     }
     let converter = converter(args, &args.path)?;
     let backup = args.in_place.then(|| open_backup(args)).transpose().map_err(advise)?;
-    if let Some(backup) = &backup {
-        match with_bar(|progress| backup.recover(progress))? {
-            0 => {}
-            files => {
-                tell(format_args!("took back {} of a run that was cut short", count(files, "file")))
-            }
-        }
-    }
+    let _watchdog = args.in_place.then(Watchdog::start);
+    backup.iter().try_for_each(take_back)?;
 
     let destination = if args.out.is_some() { Destination::Copy } else { Destination::InPlace };
     let mut plan = with_bar(|progress| converter.plan(&args.path, destination, progress))?;
@@ -241,6 +241,25 @@ fn filter(args: &Args) -> anyhow::Result<Exit> {
     };
     let format = args.format.of_library(args.verbose);
     Ok(report::write(&report, anstream::stderr().lock(), false, |out| report.write(format, out))?)
+}
+
+fn take_back(backup: &Backup) -> Result<(), Error> {
+    let files = with_bar(|progress| backup.recover(progress))?;
+    if files > 0 {
+        tell(format_args!("took back {} of a run that was cut short", count(files, "file")));
+    }
+    Ok(())
+}
+
+/// A killed process may hold its lock for a moment longer than its pipes.
+fn open_backup_when_free(args: &Args) -> Result<Backup, Error> {
+    for _ in 0..100 {
+        match open_backup(args) {
+            Err(Error::Busy(_)) => std::thread::sleep(Duration::from_millis(20)),
+            result => return result,
+        }
+    }
+    open_backup(args)
 }
 
 fn open_backup(args: &Args) -> Result<Backup, Error> {

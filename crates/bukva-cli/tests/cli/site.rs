@@ -102,9 +102,13 @@ fn convert_is_a_filter_on_standard_input() {
     assert_eq!(bukva(&["convert", "--from=cp1251"], b"\xb8\xe6").stdout, "ёж");
 }
 
-/// Starts `--in-place`, and kills it as soon as `is_time` says so.
+/// Starts `--in-place`, and kills it as soon as `is_time` says so. As in a power cut, nothing takes
+/// it back: the watchdog cannot find the command by its name.
 fn kill_when(folder: &Path, is_time: impl Fn() -> bool) {
-    let mut child = command_in(folder, &["convert", "site", "--in-place"]).spawn().unwrap();
+    let mut command = command_in(folder, &["convert", "site", "--in-place"]);
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::arg0(&mut command, "/nowhere/bukva");
+    let mut child = command.spawn().unwrap();
     while !is_time() && child.try_wait().unwrap().is_none() {
         std::thread::yield_now();
     }
@@ -145,6 +149,28 @@ fn a_kill_at_any_stage_loses_nothing() {
         kill_when(folder.path(), moment);
         converted(&pages);
         assert_finishes_and_undoes(folder.path(), &pages);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_kill_between_two_renames_is_taken_back_with_no_further_run() {
+    let (folder, pages) = workplace(4);
+    let settings = folder.path().join("site/.htaccess");
+    fs::write(&settings, "AddDefaultCharset koi8-r").unwrap();
+    for action in ["--in-place", "--undo"] {
+        let mut strace = std::process::Command::new("strace");
+        strace.args(["--follow-forks", "--detach-on=execve", "--trace=renameat2"]);
+        strace.args(["--inject=renameat2:signal=KILL:when=3", env!("CARGO_BIN_EXE_bukva")]);
+        strace.args(["convert", "site", action, "--backup=state/bukva"]);
+        // The output ends when the watchdog does, as they share it.
+        let output = strace.current_dir(folder.path()).env("RAYON_NUM_THREADS", "1").output();
+        let stderr = String::from_utf8(output.expect("the strace package").stderr).unwrap();
+        assert!(stderr.contains("killed by SIGKILL") && stderr.contains("took back"), "{stderr}");
+        assert_eq!(fs::read(&settings).unwrap(), b"AddDefaultCharset koi8-r");
+        assert_eq!(converted(&pages), 0);
+        assert_eq!(fs::read_dir(folder.path().join("site")).unwrap().count(), pages.len() + 1);
+        assert_eq!(status_in(folder.path(), &["convert", "site", "--in-place"]), 0);
     }
 }
 
