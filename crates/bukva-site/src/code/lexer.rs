@@ -1,7 +1,8 @@
 //! The tokens of server code.
 //!
-//! Following a charset takes names, strings and brackets, and no grammar. A parser would refuse the
-//! PHP 4 and the broken files that old sites are full of, and would serve one language of four.
+//! Following a charset takes names, strings and brackets, and no grammar. The PHP parsers for Rust
+//! take any bytes, but not old PHP: mago-syntax 1.59 counts `$text{0}` as an error, tree-sitter-php
+//! 0.26 has no rule for it, and pprs 0.1 starts at PHP 7. Each would also serve one language of four.
 
 use std::ops::Range;
 
