@@ -6,6 +6,8 @@ mod fonts;
 mod input;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(unix)]
+mod manual;
 mod references;
 mod repair;
 mod serve;
