@@ -9,7 +9,11 @@ use xshell::{Shell, cmd};
 use crate::notices;
 use crate::project::{self, EXAMPLE, VERSION};
 
-const PACKAGES: [&str; 2] = ["bukva-c", "bukva-uchardet"];
+pub const PACKAGES: [&str; 2] = ["bukva-c", "bukva-uchardet"];
+
+/// On musl, Rust links the C library statically by default, and then makes no shared library.
+const DYNAMIC: Option<&str> =
+    if cfg!(target_env = "musl") { Some("-Ctarget-feature=-crt-static") } else { None };
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,11 +33,8 @@ pub fn run(shell: &Shell, args: &Args) -> Result<()> {
 
 /// Returns the folder that holds `include` and `lib`.
 pub fn build(shell: &Shell) -> Result<PathBuf> {
-    // On musl, Rust links the C library statically by default, and then makes no shared library.
-    let dynamic =
-        cfg!(target_env = "musl").then_some(("RUSTFLAGS", "-Ctarget-feature=-crt-static"));
     cmd!(shell, "cargo build --release --locked --package bukva-c --package bukva-uchardet")
-        .envs(dynamic)
+        .envs(DYNAMIC.map(|flag| ("RUSTFLAGS", flag)))
         .run()?;
     let prefix = shell.current_dir().join("target/c");
     install(shell, &project::cargo_output(shell, "release"), &prefix)?;
@@ -103,6 +104,7 @@ fn system_libraries(shell: &Shell) -> Result<String> {
     let _guard = shell.push_dir(scratch.path());
     let messages = cmd!(shell, "rustc - --crate-type=staticlib --print=native-static-libs")
         .args(["--color", "never"])
+        .args(DYNAMIC)
         .stdin("")
         .read_stderr()?;
     let list = messages.lines().find_map(|line| line.strip_prefix("note: native-static-libs: "));

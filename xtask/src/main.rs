@@ -4,6 +4,7 @@ mod bench;
 mod c;
 mod character_sets;
 mod code_pages;
+mod dist;
 mod js;
 mod notices;
 mod project;
@@ -32,6 +33,8 @@ enum Task {
     Wine(wine::Args),
     /// Rewrite the notices of the packages that the model learned from
     Notices,
+    /// Build the packages of a release for this machine, into target/dist
+    Dist(dist::Args),
     /// Time bukva beside its rivals
     Bench(bench::Args),
     /// Regenerate the tables of named character references, code pages and character sets
@@ -53,6 +56,7 @@ fn main() -> anyhow::Result<()> {
         Task::C(args) => c::run(&shell, &args),
         Task::Wine(args) => wine::run(&shell, &args),
         Task::Notices => notices::run(&shell),
+        Task::Dist(args) => dist::run(&shell, &args),
         Task::Test => test::run(&shell),
         Task::Python(args) => python::run(&shell, &args),
         Task::Js => js::run(&shell).map(drop),

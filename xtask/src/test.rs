@@ -3,6 +3,9 @@
 use xshell::{Shell, cmd};
 
 pub fn run(shell: &Shell) -> anyhow::Result<()> {
+    if !cfg!(target_os = "linux") {
+        return run_portable(shell);
+    }
     if shell.path_exists("/etc/debian_version") {
         cmd!(shell, "bash .ci/install").run()?;
     }
@@ -15,4 +18,11 @@ pub fn run(shell: &Shell) -> anyhow::Result<()> {
     cmd!(shell, "cargo build --locked --workspace --all-features --lib --tests").run()?;
     crate::c::test(shell)?;
     crate::python::run(shell, &Default::default())
+}
+
+/// The tests that need none of Debian's packages.
+fn run_portable(shell: &Shell) -> anyhow::Result<()> {
+    let packages = crate::project::PUBLISHED.iter().chain(&crate::c::PACKAGES);
+    let packages = packages.flat_map(|package| ["--package", package]);
+    Ok(cmd!(shell, "cargo test --locked --all-features {packages...}").run()?)
 }
