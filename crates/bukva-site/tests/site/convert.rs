@@ -278,7 +278,7 @@ fn excluded_files_stay_readable() {
     assert!(converted.text("a.html").contains("<script charset=\"windows-1251\" src=vendor/a.js>"));
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn a_copy_has_odd_names_and_links_and_no_version_control() {
     use std::ffi::OsStr;

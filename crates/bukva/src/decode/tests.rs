@@ -336,7 +336,6 @@ fn iconv(from: &str, to: &str, bytes: &[u8]) -> Vec<u8> {
 }
 
 #[test]
-#[cfg_attr(not(target_env = "gnu"), ignore = "needs glibc's iconv")]
 #[cfg_attr(not(all(target_os = "linux", target_env = "gnu")), ignore = "needs glibc's iconv")]
 fn the_other_encodings_equal_iconv() {
     let all_bytes: Vec<u8> = (0..=255).collect();
