@@ -185,6 +185,18 @@ def print_speed(args: argparse.Namespace) -> None:
         print(f"| {locale} | {' | '.join(cells)} |", flush=True)
 
 
+def print_lines(args: argparse.Namespace) -> None:
+    print("\n### Single lines: times as fast as ftfy.fix_encoding\n")
+    for folder in args.folders or [HANDBOOK]:
+        others = [line for line in visible_lines(folder) if not line.isascii()]
+        lines = random.Random(5).sample(others, min(len(others), 4000))
+        for state, texts in [("good", lines), ("garbled", garbled(lines))]:
+            padded = [" " + text for text in texts]
+            ours, theirs = race([run(mend, padded) for mend in MENDERS], args.millis / 1000)
+            each = ours / len(texts) * 1e9
+            print(f"{folder}: {len(texts)} {state} lines: {theirs / ours:.1f}x, {each:.0f} ns each")
+
+
 def print_sizes(args: argparse.Namespace) -> None:
     russian = "\n".join(prose("ru-RU"))
     kinds = {
@@ -212,6 +224,7 @@ TABLES = {
     "hard": print_hard,
     "alarms": print_alarms,
     "speed": print_speed,
+    "lines": print_lines,
     "sizes": print_sizes,
 }
 

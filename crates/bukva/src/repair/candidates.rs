@@ -3,24 +3,30 @@
 use std::ops::Range;
 
 use super::charset::{Charset, Hypothesis, utf8_length};
-use super::network::Weights;
-use super::pairs::{PairTable, Suspicion};
-use super::quotation;
+use super::features::Line;
+use super::pairs::{PairTable, Stretch, Suspicion};
 use super::shortlist::shortlist;
-use super::undo::{Candidate, Edit, undo, undo_exactly};
+use super::undo::{Candidate, Edit, reread, undo, undo_exactly};
 use super::words::{first_non_ascii, in_place, non_ascii_runs, non_ascii_words};
 use crate::Encoding;
 
 /// What it costs, in bits, to suppose that a garbled span starts in good text.
 const SPAN_COST: i32 = 10;
+/// A candidate is not worth the model's time if its pairs save this many bits less than the best
+/// one's, and an eighth less besides.
+const REACH: i32 = 30;
 
 /// The candidate that needs no search, if there is one: the whole line has the same damage as the
 /// `previous` one, or is UTF-8 read in a single-byte encoding.
-pub(super) fn obvious(line: &str, previous: Option<Hypothesis>) -> Option<Candidate> {
+pub(super) fn obvious(
+    line: &str,
+    previous: Option<Hypothesis>,
+    may_have_examples: bool,
+) -> Option<Candidate> {
     let first = first_non_ascii(line)?;
     let undo_all = |text: &str, hypothesis| {
         // Examples are spared word by word.
-        if quotation::may_have_examples(line) {
+        if may_have_examples {
             undo_exactly(text, non_ascii_words(text), &[hypothesis])
         } else {
             undo_exactly(text, non_ascii_runs(text), &[hypothesis])
@@ -29,7 +35,8 @@ pub(super) fn obvious(line: &str, previous: Option<Hypothesis>) -> Option<Candid
     if let Some(candidate) = previous.and_then(|previous| undo_all(line, previous)) {
         return Some(candidate);
     }
-    Charset::readers().take_while(|reader| reader.is_single_byte()).find_map(|reader| {
+    // One of the first two bytes of UTF-8 outside ASCII continues a character.
+    Charset::continuing_utf8(line[first..].chars().take(2)).find_map(|reader| {
         let body = without_cut_ends(line, reader);
         let lead =
             line.get(first.max(body.start)..body.end)?.chars().find(|next| !next.is_ascii())?;
@@ -67,27 +74,30 @@ fn without_cut_ends(line: &str, reader: Charset) -> Range<usize> {
     }
 }
 
-/// All the distinct candidates that are worth scoring.
-pub(super) fn search(
-    line: &str,
-    suspicion: Suspicion,
-    previous: Option<Hypothesis>,
-    weights: &Weights,
-) -> Vec<Candidate> {
-    let (pairs, is_suspicious) = (weights.pairs, suspicion.peak >= weights.least_suspicion);
-    let listed = if is_suspicious { shortlist(line, weights) } else { Vec::new() };
+/// All the distinct candidates that are worth scoring. With no suspicious `stretches`, only the
+/// previous line's misreading is tried.
+pub(super) fn search(line: Line, stretches: &[Stretch]) -> Vec<Candidate> {
+    let Line { text, previous, weights, .. } = line;
+    let listed =
+        if stretches.is_empty() { Vec::new() } else { shortlist(text, stretches, weights) };
     let others = listed.into_iter().filter(|&hypothesis| Some(hypothesis) != previous);
     let mut found = Vec::new();
-    for all in previous.into_iter().chain(others).filter_map(|next| undo(line, next, pairs)) {
-        let spans = garbled_spans(line, &all, pairs);
-        found.push(all);
+    for hypothesis in previous.into_iter().chain(others) {
+        let Some(all) = undo(text, hypothesis, weights.pairs) else { continue };
+        let gains = gains(text, &all, weights.pairs);
+        let spans = garbled_spans(text, &all, &gains);
+        found.push((gains.iter().sum(), all));
         found.extend(spans);
     }
-    if suspicion.peak >= Suspicion::LIMIT / 3 {
-        found.extend(recoded(line, pairs));
-    }
+    // Pairs cannot tell a stage of a chain from nonsense, but chains are rarely anything but UTF-8.
+    let most = found.iter().map(|&(gain, _)| gain).max().unwrap_or(0);
+    let least = most - REACH - most.abs() / 8;
+    found.retain(|(gain, candidate)| *gain >= least || candidate.chain[0].writer == Charset::UTF_8);
+    let is_damaged = stretches.first().is_some_and(|worst| worst.peak >= Suspicion::LIMIT / 3);
+    let recoded = if is_damaged { recoded(text, weights.pairs) } else { Vec::new() };
+
     let mut distinct: Vec<Candidate> = Vec::with_capacity(found.len());
-    for candidate in found {
+    for candidate in found.into_iter().map(|(_, candidate)| candidate).chain(recoded) {
         if distinct.iter().all(|earlier| earlier.edits != candidate.edits) {
             distinct.push(candidate);
         }
@@ -95,38 +105,46 @@ pub(super) fn search(
     distinct
 }
 
+/// How many bits the pairs of each edit save.
+fn gains(line: &str, candidate: &Candidate, pairs: PairTable) -> Vec<i32> {
+    let gain = |Edit { span, text, .. }: &Edit| {
+        pairs.cost(in_place(line, span, &line[span.clone()]))
+            - pairs.cost(in_place(line, span, text))
+    };
+    candidate.edits.iter().map(gain).collect()
+}
+
 /// The candidate with only those runs of its edits that pay for themselves, in case the rest of the
-/// line is good. This is the Viterbi algorithm, with the states "garbled" and "good".
-fn garbled_spans(line: &str, all: &Candidate, pairs: PairTable) -> Option<Candidate> {
+/// line is good, and its gain. This is the Viterbi algorithm, with the states "garbled" and "good".
+fn garbled_spans(line: &str, all: &Candidate, gains: &[i32]) -> Option<(i32, Candidate)> {
     let (mut good, mut garbled, mut end) = (0, i32::MIN / 2, 0);
     let mut trail = Vec::with_capacity(all.edits.len());
-    for Edit { span, text, .. } in &all.edits {
-        let [old, new] =
-            [&line[span.clone()], text].map(|text| pairs.cost(in_place(line, span, text)));
+    for (Edit { span, .. }, gain) in all.edits.iter().zip(gains) {
         let (best, is_adjacent) = (good.max(garbled), line[end..span.start].is_ascii());
         let continues = is_adjacent && garbled > best - SPAN_COST;
         trail.push((garbled > good, continues));
-        garbled = old - new + if continues { garbled } else { best - SPAN_COST };
+        garbled = gain + if continues { garbled } else { best - SPAN_COST };
         (good, end) = (best, span.end);
     }
-    let (mut is_garbled, mut edits) = (garbled > good, Vec::new());
-    for (edit, (was_garbled, continues)) in all.edits.iter().zip(trail).rev() {
-        edits.extend(is_garbled.then(|| edit.clone()));
+    let (mut is_garbled, mut edits, mut total) = (garbled > good, Vec::new(), 0);
+    for ((edit, gain), (was_garbled, continues)) in all.edits.iter().zip(gains).zip(trail).rev() {
+        if is_garbled {
+            edits.push(edit);
+            total += gain;
+        }
         is_garbled = is_garbled && continues || was_garbled;
     }
-    edits.reverse();
-    let changes =
-        |edits: &[Edit]| edits.iter().filter(|edit| edit.text != line[edit.span.clone()]).count();
-    (1..changes(&all.edits)).contains(&changes(&edits)).then(|| Candidate {
-        chain: all.chain.clone(),
-        edits,
-        is_whole: false,
+    let changes = |edit: &&Edit| edit.text != line[edit.span.clone()];
+    let kept = edits.iter().copied().filter(changes).count();
+    (1..all.edits.iter().filter(changes).count()).contains(&kept).then(|| {
+        let edits = edits.into_iter().rev().cloned().collect();
+        (total, Candidate { chain: all.chain.clone(), edits, is_whole: false })
     })
 }
 
 /// Russian was often recoded two or three times over, as each gateway "fixed" it again. Undoing
 /// one such misreading gives nothing more readable, so they are undone together.
-fn recoded(line: &str, pairs: PairTable) -> impl Iterator<Item = Candidate> {
+fn recoded(line: &str, pairs: PairTable) -> Vec<Candidate> {
     const RECODINGS: [Hypothesis; 4] = [
         Hypothesis::of(Encoding::KOI8_R, Encoding::WINDOWS_1251),
         Hypothesis::of(Encoding::WINDOWS_1251, Encoding::KOI8_R),
@@ -136,11 +154,19 @@ fn recoded(line: &str, pairs: PairTable) -> impl Iterator<Item = Candidate> {
     /// This many bytes turn nearly every chain away.
     const TRIAL: usize = 96;
     let start = first_non_ascii(line).unwrap_or_default();
-    let trial = start..line.floor_char_boundary(start + TRIAL);
-    let chains = RECODINGS.into_iter().flat_map(|first| RECODINGS.map(|last| [first, first, last]));
-    chains.flat_map(|chain| [(chain, 1), (chain, 0)]).filter_map(move |(chain, skipped)| {
-        let tried = undo_exactly(line, [trial.clone()].into_iter(), &chain[skipped..])?;
-        let reads_well = pairs.screen(&tried.edits[0].text).total < 0;
-        reads_well.then(|| undo_exactly(line, non_ascii_words(line), &chain[skipped..]))?
-    })
+    let trial = &line[start..line.floor_char_boundary(start + TRIAL)];
+    let mut found = Vec::new();
+    for first in RECODINGS {
+        let once = reread(trial, first);
+        let twice = once.as_deref().and_then(|once| reread(once, first));
+        for (last, skipped) in RECODINGS.into_iter().flat_map(|last| [(last, 1), (last, 0)]) {
+            let so_far = if skipped == 1 { &once } else { &twice };
+            let tried = so_far.as_deref().and_then(|so_far| reread(so_far, last));
+            if tried.is_some_and(|tried| tried != trial && pairs.screen(&tried).total < 0) {
+                let chain = &[first, first, last][skipped..];
+                found.extend(undo_exactly(line, non_ascii_words(line), chain));
+            }
+        }
+    }
+    found
 }

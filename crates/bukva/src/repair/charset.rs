@@ -3,6 +3,8 @@
 //! These are the inverse of *decoding*, not encoders: they include what only a decoder produces,
 //! such as private-use characters and C1 controls.
 
+use std::sync::atomic::AtomicU16;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{LazyLock, OnceLock};
 
 use encoding_rs::DecoderResult;
@@ -89,6 +91,25 @@ impl Charset {
         character.is_some_and(|character| !character.is_control() && character != '\u{FFFD}')
     }
 
+    /// What this Chinese, Japanese or Korean writer means by the non-ASCII `lead` and by `trail`,
+    /// which is zero for a code of one byte. The astral ideographs of Big5 are too rare to count.
+    #[inline]
+    pub fn character(self, lead: u8, trail: u8) -> Option<char> {
+        const WIDE: usize = Charset::READERS - Charset::SINGLE_BYTE_READERS;
+        /// A surrogate, which is no character.
+        const NONE: u16 = 0xD800;
+        /// Zero until a code is first met.
+        static KNOWN: [[AtomicU16; 0x8000]; WIDE] = [const { [const { AtomicU16::new(0) }; _] }; _];
+        let code = usize::from(u16::from_be_bytes([lead & 0x7F, trail]));
+        let known = &KNOWN[self.0 - Self::SINGLE_BYTE_READERS][code];
+        if known.load(Relaxed) == 0 {
+            let found =
+                wide_character(self.encoding(), &[lead, trail][..1 + usize::from(trail > 0)]);
+            known.store(found.and_then(|found| u16::try_from(found).ok()).unwrap_or(NONE), Relaxed);
+        }
+        char::from_u32(known.load(Relaxed).into())
+    }
+
     /// A function from a character to the one or two bytes that this reader makes it from, the
     /// first one lowest; zero if it never makes it.
     #[inline]
@@ -99,6 +120,32 @@ impl Charset {
             Some(codes) => codes.get(character as usize).copied().unwrap_or(0),
             None => single.bytes(character)[self.0].into(),
         }
+    }
+
+    /// The single-byte readers that make one of `characters` from a continuation byte of UTF-8.
+    pub fn continuing_utf8(characters: impl Iterator<Item = char>) -> impl Iterator<Item = Self> {
+        let table = &*SINGLE_BYTE;
+        members(characters.fold(0, |bits, next| bits | table.readers(next).continuing))
+    }
+
+    /// The other single-byte readers that can make the start of `text` too, from other bytes.
+    pub fn rivals(self, text: &str) -> impl Iterator<Item = Self> {
+        /// This many characters outside ASCII rule out nearly all that will be.
+        const ENOUGH: usize = 40;
+        let table = &*SINGLE_BYTE;
+        let mut able = if self.is_single_byte() { !(1 << self.0) } else { 0 };
+        let mut alike = able;
+        for character in text.chars().filter(|next| !next.is_ascii()).take(ENOUGH) {
+            let (row, readers) = (table.bytes(character), table.readers(character));
+            able &= readers.all;
+            if able == 0 {
+                break;
+            }
+            for rival in members(able & alike).filter(|rival| row[rival.0] != row[self.0]) {
+                alike &= !(1 << rival.0);
+            }
+        }
+        members(able & !alike)
     }
 
     /// The bytes that this reader makes `text` from, if it can make all of it.
@@ -123,6 +170,15 @@ impl Charset {
     }
 }
 
+/// The readers whose bits are set.
+fn members(mut bits: u32) -> impl Iterator<Item = Charset> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| Charset(bits.trailing_zeros() as usize));
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
 pub(super) static SINGLE_BYTE: LazyLock<SingleByte> = LazyLock::new(SingleByte::new);
 
 /// Every single-byte reader's byte for each character.
@@ -130,11 +186,23 @@ pub(super) struct SingleByte {
     /// By code point. The first row is empty.
     row_numbers: Vec<u16>,
     rows: Vec<[u8; 32]>,
+    readers: Vec<Readers>,
+}
+
+/// For a row, a bit for each reader that has a byte in it, and for each whose byte continues UTF-8.
+#[derive(Clone, Copy, Default)]
+struct Readers {
+    all: u32,
+    continuing: u32,
 }
 
 impl SingleByte {
     fn new() -> Self {
-        let mut this = Self { row_numbers: vec![0; 0x1_0000], rows: vec![[0; 32]] };
+        let mut this = Self {
+            row_numbers: vec![0; 0x1_0000],
+            rows: vec![[0; 32]],
+            readers: vec![Readers::default()],
+        };
         for (reader, encoding) in ENCODINGS[..Charset::SINGLE_BYTE_READERS].iter().enumerate() {
             let table = encoding.byte_table().expect("these readers are single-byte");
             // Decoders that stand in for ISO-8859-1 and its family pass C1 controls through.
@@ -161,14 +229,28 @@ impl SingleByte {
         if *number == 0 {
             *number = self.rows.len() as u16;
             self.rows.push([0; 32]);
+            self.readers.push(Readers::default());
         }
         self.rows[usize::from(*number)][reader] = byte;
+        let readers = &mut self.readers[usize::from(*number)];
+        readers.all |= 1 << reader;
+        readers.continuing |= u32::from(matches!(byte, 0x80..=0xBF)) << reader;
     }
 
     /// The byte that each reader makes `character` from, or zero.
     #[inline]
     pub(super) fn bytes(&self, character: char) -> &[u8; 32] {
-        &self.rows[self.row_numbers.get(character as usize).map_or(0, |&row| usize::from(row))]
+        &self.rows[self.row_number(character)]
+    }
+
+    #[inline]
+    fn readers(&self, character: char) -> Readers {
+        self.readers[self.row_number(character)]
+    }
+
+    #[inline]
+    fn row_number(&self, character: char) -> usize {
+        self.row_numbers.get(character as usize).map_or(0, |&row| usize::from(row))
     }
 }
 
@@ -213,7 +295,8 @@ fn invert(encoding: Encoding) -> Vec<u16> {
 }
 
 /// The character that `bytes` are in a Chinese, Japanese or Korean encoding, if they are just one.
-pub(super) fn wide_character(encoding: Encoding, bytes: &[u8]) -> Option<char> {
+#[cold]
+fn wide_character(encoding: Encoding, bytes: &[u8]) -> Option<char> {
     let (mut decoder, mut units) = (encoding.codec()?.new_decoder_without_bom_handling(), [0; 4]);
     let (result, _, length) = decoder.decode_to_utf16_without_replacement(bytes, &mut units, true);
     let mut characters = char::decode_utf16(units[..length].iter().copied());

@@ -31,14 +31,15 @@ named! {
     enum Feature {
         /// Always one.
         Constant,
-        /// Whether only the features up to `NewSuspicion` are known.
-        IsQuickLook,
         WriterIsUtf8,
         WriterIsDoubleByte,
         ReaderIsDoubleByte,
         ReaderIsWindows1252,
         /// How rare the misreading is.
         Rarity,
+        /// How many other readers explain the first edit in another way, and the rarity of the likeliest.
+        Rivals,
+        RivalRarity,
         /// How many misreadings are undone together with the first.
         MoreMisreadings,
         SameAsPreviousLine,
@@ -46,6 +47,9 @@ named! {
         IsPartial,
         /// How many characters outside ASCII the new text has.
         Characters,
+        /// How many of those are in ISO-8859-1, and how many take three or four bytes of UTF-8.
+        Latin1Characters,
+        LongCharacters,
         Lost,
         /// The pair table's figures for the line, and for the new text.
         LinePeak,
@@ -53,6 +57,7 @@ named! {
         NewPeak,
         NewSuspicion,
 
+        // A quick look has only the features above.
         Restored,
         Words,
         /// Words of one character.
@@ -101,6 +106,10 @@ impl Features {
     /// How many values there are.
     pub const COUNT: usize = Feature::NAMES.len() + 2 * Spelling::NAMES.len();
 
+    /// How many of them a quick look has.
+    #[cfg(any(test, feature = "training"))]
+    pub const QUICK: usize = Feature::Restored as usize;
+
     /// The name of each value.
     #[cfg(any(test, feature = "training"))]
     pub fn names() -> impl Iterator<Item = String> {
@@ -114,7 +123,7 @@ impl Features {
 }
 
 /// Each further bit or character says less than the one before, and past a point nothing.
-fn squash(value: f32) -> f32 {
+pub(super) fn squash(value: f32) -> f32 {
     value.abs().min(400.0).sqrt().copysign(value)
 }
 
@@ -132,27 +141,39 @@ impl Line<'_> {
     /// The features that cost little, and the highest peak of suspicion in the new text.
     pub(super) fn quick_features(&self, candidate: &Candidate) -> (Features, Suspicion) {
         use Feature::*;
+        /// No misreading is this rare.
+        const RAREST: i32 = 25;
         let hypothesis @ Hypothesis { writer, reader } = candidate.chain[0];
-        let (mut new, mut characters, mut lost) = (Suspicion::default(), 0, 0);
+        let (mut new, mut lost) = (Suspicion::default(), 0);
+        let (mut characters, mut beyond_latin1, mut long) = (0, 0, 0);
         for edit in &candidate.edits {
             let Suspicion { peak, total } = self.weights.pairs.screen(&edit.text);
             new = Suspicion { peak: new.peak.max(peak), total: new.total + total };
             characters += count_non_ascii(&edit.text);
+            beyond_latin1 += count_leads(&edit.text, 0xC4);
+            long += count_leads(&edit.text, 0xE0);
             lost += edit.lost as u32;
         }
         let mut features = Features([0.0; _]);
         let is_utf8 = writer == Charset::UTF_8;
         features.set(Constant, 1);
-        features.set(IsQuickLook, 1);
         features.set(WriterIsUtf8, is_utf8);
         features.set(WriterIsDoubleByte, !is_utf8 && !writer.encoding().is_single_byte());
         features.set(ReaderIsDoubleByte, !reader.is_single_byte());
         features.set(ReaderIsWindows1252, reader == Hypothesis::COMMONEST.reader);
         features.set(Rarity, self.weights.rarity(hypothesis));
+        let rivals = reader.rivals(self.old(&candidate.edits[0]));
+        let rarities = rivals.map(|reader| self.weights.rarity(Hypothesis { writer, reader }));
+        let (rivals, least) =
+            rarities.fold((0, RAREST), |(count, least), rarity| (count + 1, least.min(rarity)));
+        features.set(Rivals, rivals);
+        features.set(RivalRarity, least);
         features.set(MoreMisreadings, candidate.chain.len() as u32 - 1);
         features.set(SameAsPreviousLine, Some(hypothesis) == self.previous);
         features.set(IsPartial, !candidate.is_whole);
         features.set(Characters, characters);
+        features.set(Latin1Characters, characters - beyond_latin1);
+        features.set(LongCharacters, long);
         features.set(Lost, lost);
         features.set(LinePeak, self.suspicion.peak);
         features.set(LineSuspicion, self.suspicion.total);
@@ -166,7 +187,6 @@ impl Line<'_> {
         let mut old_costs = Vec::new();
         let describe = |candidate| {
             let (mut features, _) = self.quick_features(candidate);
-            features.set(Feature::IsQuickLook, 0);
             self.add_layout(&candidate.edits, &mut features);
             let pair_gain = self.add_pairs(&candidate.edits, &mut features);
             let model_gain = self.add_model(&candidate.edits, &mut features, &mut old_costs);
@@ -314,12 +334,22 @@ impl Line<'_> {
     }
 }
 
-fn count_non_ascii(text: &str) -> u32 {
-    text.bytes().map(|byte| u32::from(byte >= 0xC0)).sum()
+pub(super) fn count_non_ascii(text: &str) -> u32 {
+    count_leads(text, 0xC0)
+}
+
+/// How many characters start with the byte `least`, or a higher one.
+fn count_leads(text: &str, least: u8) -> u32 {
+    // Counts that fit a byte are made many at once.
+    let count = |part: &[u8]| part.iter().fold(0u8, |count, &byte| count + u8::from(byte >= least));
+    text.as_bytes().chunks(128).map(|part| u32::from(count(part))).sum()
 }
 
 #[test]
 fn the_weights_were_fitted_to_these_features() {
-    let fitted = super::weights::FITTED.inputs.iter().map(|(name, _)| *name);
-    assert!(fitted.eq(Features::names()), "run `cargo xtask train repair`");
+    let fitted = &super::weights::FITTED;
+    for (network, count) in [(fitted.quick, Features::QUICK), (fitted.search, Features::COUNT)] {
+        let names = network.inputs.iter().map(|(name, _)| *name);
+        assert!(names.eq(Features::names().take(count)), "run `cargo xtask train repair`");
+    }
 }

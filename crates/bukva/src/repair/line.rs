@@ -7,7 +7,7 @@ use super::pairs::Suspicion;
 use super::spelling::is_forbidden;
 use super::undo::Candidate;
 use super::weights::FITTED;
-use super::{Step, candidates, quotation, steps};
+use super::{Step, candidates, quotation, steps, triage};
 
 /// Enough for a chain of three and other damage beside it. It bounds the time that a line takes.
 const MOST_ROUNDS: usize = 8;
@@ -59,7 +59,9 @@ impl Mender {
     fn run_rounds(&mut self, original: &str, mut suspicion: Suspicion) -> bool {
         for _ in 0..=MOST_ROUNDS {
             let rest_of_chain = self.previous.strip_prefix(&*self.chain).unwrap_or_default();
-            let previous = rest_of_chain.first().copied();
+            let may_go_on =
+                |&previous: &Hypothesis| self.weights.may_go_on(previous, suspicion.peak);
+            let previous = rest_of_chain.first().copied().filter(may_go_on);
             if suspicion.peak < self.weights.least_suspicion && previous.is_none() {
                 return true;
             }
@@ -104,13 +106,14 @@ struct Choice {
 
 /// Skips the search and the language model, where the score is beyond doubt without them.
 fn quick_choice(line: Line) -> Option<Choice> {
-    let mut candidate = candidates::obvious(line.text, line.previous)?;
+    let may_have_examples = quotation::may_have_examples(line.text);
+    let mut candidate = candidates::obvious(line.text, line.previous, may_have_examples)?;
     let (features, suspicion) = line.quick_features(&candidate);
-    let (score, edits) = (line.weights.score(&features), candidate.edits.len());
+    let (score, edits) = (line.weights.quick.score(&features.0), candidate.edits.len());
     if score < line.weights.sure_score {
         return None;
     }
-    if quotation::may_have_examples(line.text) {
+    if may_have_examples {
         spare_examples(line, &mut candidate);
     }
     let suspicion = candidate.is_whole.then_some(suspicion);
@@ -119,9 +122,14 @@ fn quick_choice(line: Line) -> Option<Choice> {
 }
 
 fn full_choice(line: Line) -> Option<Choice> {
-    let candidates = candidates::search(line.text, line.suspicion, line.previous, line.weights);
+    let Line { text, weights, .. } = line;
+    let mut stretches = weights.pairs.stretches(text, weights.least_suspicion);
+    if !stretches.is_empty() && !triage::is_worth_a_search(text, &stretches, weights) {
+        stretches.clear();
+    }
+    let candidates = candidates::search(line, &stretches);
     let features = line.features(&candidates);
-    let scores: Vec<f32> = features.iter().map(|features| line.weights.score(features)).collect();
+    let scores: Vec<f32> = features.iter().map(|each| weights.search.score(&each.0)).collect();
     let scored = scores.iter().copied().zip(candidates).filter(|&(score, _)| score > 0.0);
     let (best, mut candidate) = scored.max_by(|left, right| left.0.total_cmp(&right.0))?;
     spare_examples(line, &mut candidate);

@@ -4,9 +4,10 @@
 //! taken for. The work goes line by line:
 //!
 //! 1. A table of character [`pairs`] screens the line. Most good lines end here.
-//! 2. [`candidates`] proposes ways to mend it. [`shortlist`] names a few likely writers and
-//!    readers, [`undo`] reverses each misreading, and [`restore`] puts back lost bytes.
-//! 3. [`features`] describes each candidate, and the [`network`] scores it by fitted [`weights`].
+//! 2. [`candidates`] proposes ways to mend it. Often one is obvious. If not, and [`triage`] finds the
+//!    line worth a search, [`shortlist`] names a few likely writers and readers, [`undo`] reverses
+//!    each misreading, and [`restore`] puts back lost bytes.
+//! 3. [`features`] describes each candidate, and a [`network`] scores it by fitted [`weights`].
 //!    The best candidate is taken if it is likelier than the line as it stands. Nothing else
 //!    accepts a repair.
 //! 4. [`quotation`] spares mojibake that the author typed on purpose.
@@ -31,6 +32,7 @@ mod steps;
 mod stream;
 #[cfg(feature = "training")]
 pub mod training;
+mod triage;
 mod undo;
 #[rustfmt::skip]
 mod weights;

@@ -5,7 +5,6 @@
 //! bits is proof for `Ã©` in a word, and chance in a list of letters.
 
 use super::charset::{Charset, Hypothesis};
-use super::features::Features;
 use super::pairs::PairTable;
 
 /// The number of hidden units.
@@ -20,8 +19,34 @@ pub struct Weights {
     pub rarities: &'static [[u8; Charset::READERS]],
     /// A line whose suspicion peaks below this is not searched.
     pub least_suspicion: i32,
+    /// Below this, it is not even taken for more of the UTF-8 that the lines before it had.
+    pub least_suspicion_after_utf8: i32,
+    /// Scores an obvious candidate from the features that cost little.
+    pub quick: Network,
     /// An obvious candidate with this score needs no second look.
     pub sure_score: f32,
+    /// Scores a line's chance of being mended by a search.
+    pub triage: Network,
+    /// A line with a lower score is not searched.
+    pub least_triage_score: f32,
+    /// Scores each candidate of a search.
+    pub search: Network,
+}
+
+impl Weights {
+    pub(super) fn rarity(&self, Hypothesis { writer, reader }: Hypothesis) -> i32 {
+        self.rarities[writer.0][reader.0].into()
+    }
+
+    /// Whether a line with this `peak` of suspicion may have the `previous` line's damage.
+    pub(super) fn may_go_on(&self, previous: Hypothesis, peak: i32) -> bool {
+        previous.writer != Charset::UTF_8 || peak >= self.least_suspicion_after_utf8
+    }
+}
+
+/// The weights of one network.
+#[derive(Clone, Copy, Debug)]
+pub struct Network {
     /// Each feature's name, and its weight in each hidden unit.
     pub inputs: &'static [(&'static str, [f32; HIDDEN])],
     /// Each hidden unit's weight in the score.
@@ -30,23 +55,23 @@ pub struct Weights {
     pub bias: f32,
 }
 
-impl Weights {
-    pub(super) fn rarity(&self, Hypothesis { writer, reader }: Hypothesis) -> i32 {
-        self.rarities[writer.0][reader.0].into()
-    }
-
+impl Network {
+    /// The score of as many `features` as it has inputs.
     #[allow(clippy::needless_range_loop, reason = "it is vectorised in every kind of build")]
-    pub(super) fn score(&self, features: &Features) -> f32 {
-        let mut hidden = [0.0; HIDDEN];
-        for (&value, (_, weights)) in features.0.iter().zip(self.inputs) {
-            if value != 0.0 {
-                for unit in 0..HIDDEN {
-                    hidden[unit] += value * weights[unit];
-                }
+    pub fn score(&self, features: &[f32]) -> f32 {
+        let mut hidden = [0.0f32; HIDDEN];
+        for (&value, (_, weights)) in features.iter().zip(self.inputs) {
+            for unit in 0..HIDDEN {
+                hidden[unit] += value * weights[unit];
             }
         }
-        let terms = hidden.iter().zip(self.outputs).map(|(sum, weight)| sum.max(0.0) * weight);
-        self.bias + terms.sum::<f32>()
+        // One running sum would have to wait for each addition.
+        let mut sums = [0.0; 4];
+        for unit in 0..HIDDEN {
+            sums[unit % 4] +=
+                if hidden[unit] > 0.0 { hidden[unit] } else { 0.0 } * self.outputs[unit];
+        }
+        self.bias + sums.iter().sum::<f32>()
     }
 }
 

@@ -3,6 +3,8 @@
 //! One look-up for each pair is cheap enough for every line, so this table screens the text. Unlike
 //! the language model, it has seen garbled text too.
 
+use std::cmp::Reverse;
+use std::hint::select_unpredictable;
 use std::ops::ControlFlow::{Break, Continue};
 use std::ops::Range;
 
@@ -20,7 +22,6 @@ impl Pair {
     /// A pair that the table lacks. It is rare in good text and in garbled, and fairly suspicious.
     pub const UNKNOWN: Self = Self(0xFC);
     /// A pair that only garbled text has.
-    #[cfg(feature = "training")]
     pub const GARBLED: Self = Self(0xFF);
 
     /// Whether the good text in training had this pair.
@@ -62,25 +63,20 @@ impl Suspicion {
     pub const LIMIT: i32 = 48;
 }
 
+/// A part of a line whose pairs add up to much suspicion.
+pub(super) struct Stretch {
+    pub span: Range<usize>,
+    pub peak: i32,
+}
+
 impl PairTable {
     /// In bytes.
     pub const SIZE: usize = 8 << 15;
 
-    /// What the table knows a pair by. It has no branch, so that many are worked out at once.
+    /// What the table knows a pair by.
     #[inline(always)]
     pub fn key(first: char, second: char) -> u32 {
-        let (first, second) = (class(first), class(second));
-        // Chinese, Japanese and Korean characters are too many to pair. They go by themselves, and
-        // by whether they follow a letter, as in `caf茅`.
-        let before_wide = match first as u8 {
-            _ if first >= 0x80 => 0x80,
-            b'a'..=b'z' => b'a',
-            b'A'..=b'Z' => b'A',
-            _ => 0,
-        };
-        let kept = if is_wide(second) { before_wide.into() } else { first };
-        let first = if is_wide(first) { 0 } else { kept };
-        (first << 16 | second).wrapping_mul(0x9E37_79B1)
+        key([class(first.into()), class(second.into())])
     }
 
     /// Where the key's bucket starts, and its fingerprint there.
@@ -120,11 +116,11 @@ impl PairTable {
     pub(super) fn screen(self, text: &str) -> Suspicion {
         let [_, peak, total] = fold_pairs(
             text,
-            Self::key,
+            class,
             [0; 3],
             #[inline(always)]
-            |[stretch, peak, total], _, key| {
-                let suspicion = self.find(key).suspicion();
+            |[stretch, peak, total], _, classes| {
+                let suspicion = self.find(key(classes)).suspicion();
                 let stretch = (stretch + suspicion).max(0);
                 let state = [stretch, peak.max(stretch), total + suspicion];
                 if stretch < Suspicion::LIMIT { Continue(state) } else { Break(state) }
@@ -133,37 +129,70 @@ impl PairTable {
         Suspicion { peak, total }
     }
 
-    /// The stretches of `text` whose suspicion reaches `least`, each with its peak, in order.
-    /// They count characters, not bytes.
-    pub(super) fn stretches(self, text: &str, least: i32) -> Vec<(Range<usize>, i32)> {
-        let mut found: Vec<(Range<usize>, i32)> = Vec::new();
-        fold_pairs(text, Self::key, (0, 0, 0), |(mut start, sum, mut peak), second, key| {
+    /// The stretches of `text` whose suspicion reaches `least`, the highest peak first.
+    pub(super) fn stretches(self, text: &str, least: i32) -> Vec<Stretch> {
+        let mut found: Vec<Stretch> = Vec::new();
+        fold_pairs(text, class, (0, 0, 0), |(mut start, sum, mut peak), second, classes| {
             if sum == 0 {
-                (start, peak) = (second.saturating_sub(1), least - 1);
+                (start, peak) = (second, least - 1);
             }
-            let sum = (sum + self.find(key).suspicion()).max(0);
+            let sum = (sum + self.find(key(classes)).suspicion()).max(0);
             if sum > peak {
-                found.pop_if(|last| last.0.start == start);
-                found.push((start..second + 1, sum));
+                found.pop_if(|last| last.span.start == start);
+                found.push(Stretch { span: start..second, peak: sum });
             }
             Continue((start, sum, peak.max(sum)))
         });
+        // So far each span runs from its first pair's second character to its last pair's.
+        for Stretch { span, .. } in &mut found {
+            let start = text.floor_char_boundary(span.start.saturating_sub(1));
+            *span = start..text.ceil_char_boundary(span.end + 1);
+        }
+        found.sort_by_key(|stretch| Reverse(stretch.peak));
         found
     }
 }
 
-/// A number that characters share if the table need not tell them apart.
+/// The key of a pair, from the [`class`] of each character.
 #[inline(always)]
-fn class(character: char) -> u32 {
-    let code = u32::from(character).min(0xFFFF);
-    let within = |low: u32, high: u32| code.wrapping_sub(low) <= high - low;
-    let is_letter = within(0x41, 0x5A) | within(0x61, 0x7A);
-    let is_blank = (code < 0x80) & !is_letter | (code == 0xFFFD);
-    // The scripts of India, Georgia, Ethiopia and more, which no wrong decoder writes.
-    let is_safe = within(0x900, 0xDFF) | within(0xE80, 0x1CFF);
-    let code = if is_safe { 0x900 } else { code };
-    let code = if is_blank { 0x20 } else { code };
-    if within(0x30, 0x39) { 0x30 } else { code }
+fn key([first, second]: [u32; 2]) -> u32 {
+    // Chinese, Japanese and Korean characters are too many to pair. They go by themselves, and
+    // by whether they follow a letter, as in `caf茅`.
+    let before_wide = select_unpredictable(first < 0x80, CASES[first as usize & 0x7F].into(), 0x80);
+    let kept = select_unpredictable(is_wide(second), before_wide, first);
+    (select_unpredictable(is_wide(first), 0, kept) << 16 | second).wrapping_mul(0x9E37_79B1)
+}
+
+/// For ASCII: each character's class, and `a` or `A` for each letter.
+const CLASSES: [u8; 128] = ascii_table(false);
+const CASES: [u8; 128] = ascii_table(true);
+
+const fn ascii_table(is_case: bool) -> [u8; 128] {
+    let (mut table, mut byte) = ([0; 128], 0u8);
+    while byte < 128 {
+        table[byte as usize] = match (byte, is_case) {
+            (b'a'..=b'z', true) => b'a',
+            (b'A'..=b'Z', true) => b'A',
+            (_, true) => 0,
+            (b'a'..=b'z' | b'A'..=b'Z', false) => byte,
+            (b'0'..=b'9', false) => b'0',
+            (_, false) => b' ',
+        };
+        byte += 1;
+    }
+    table
+}
+
+/// A number that code points share if the table need not tell them apart.
+#[inline(always)]
+fn class(code: u32) -> u32 {
+    let other = match code {
+        // The scripts of India, Georgia, Ethiopia and more, which no wrong decoder writes.
+        0x900..=0xDFF | 0xE80..=0x1CFF => 0x900,
+        0xFFFD => 0x20,
+        _ => code.min(0xFFFF),
+    };
+    select_unpredictable(code < 0x80, CLASSES[code as usize & 0x7F].into(), other)
 }
 
 #[inline(always)]

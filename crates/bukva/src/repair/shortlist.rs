@@ -3,11 +3,10 @@
 //! The line's most suspicious characters are read in every way, and the pair table prices each
 //! reading. Most good lines that get this far have no better one, and are turned away here.
 
-use std::cmp::Reverse;
-
 use super::charset::{Charset, Hypothesis, SINGLE_BYTE};
+use super::features::count_non_ascii;
 use super::network::Weights;
-use super::pairs::{Pair, PairTable};
+use super::pairs::{Pair, PairTable, Stretch};
 use super::undo::{Cell, Read, cells, read};
 
 /// The most characters outside ASCII that the sample has.
@@ -15,6 +14,8 @@ const SAMPLE: usize = 28;
 /// The most hypotheses on the list, and how many bits behind the best they may be.
 const LENGTH: usize = 10;
 const REACH: i32 = 28;
+/// How many bits behind the best so far a reading may fall on its way through the sample.
+const BEAM: i32 = 30;
 /// How many bits more than the sample itself a reading may cost, its rarity included.
 const SLACK: i32 = 8;
 /// For a byte that the writer cannot have written, and for a reader that lacks part of the line.
@@ -23,13 +24,16 @@ const MISFIT: i32 = 8;
 /// suspicious it must save one more bit, up to this many.
 const MOST_FOR_GOOD_TEXT: usize = 24;
 
-pub(super) fn shortlist(line: &str, weights: &Weights) -> Vec<Hypothesis> {
-    let (sample, unsuspected) = sample(line, weights);
+/// `stretches` have the highest peak first.
+pub(super) fn shortlist(line: &str, stretches: &[Stretch], weights: &Weights) -> Vec<Hypothesis> {
+    let (sample, unsuspected) = sample(line, stretches);
     let alphabet = alphabet(line);
     let limit = weights.pairs.cost(sample.iter().copied()) + SLACK;
     let legacy_limit = limit - (unsuspected / 4).min(MOST_FOR_GOOD_TEXT) as i32;
 
     let (mut priced, mut best) = (Vec::new(), limit);
+    // The best reading's cost before each character of the sample, and the same for the one in hand.
+    let [mut leader, mut trail] = [(); 2].map(|()| vec![limit; sample.len() + 1]);
     for reader in readers(&sample, &alphabet) {
         let cells = cells(sample.iter().copied().enumerate(), sample.len(), reader);
         let inverse = reader.inverse();
@@ -38,9 +42,12 @@ pub(super) fn shortlist(line: &str, weights: &Weights) -> Vec<Hypothesis> {
             let hypothesis = Hypothesis { writer, reader };
             let limit = if writer == Charset::UTF_8 { limit } else { legacy_limit };
             let costs = weights.rarity(hypothesis) + misfit..limit.min(best + REACH);
-            if let Some(cost) = price(&cells, writer, costs, weights.pairs) {
+            if let Some(cost) = price(&cells, writer, costs, &leader, &mut trail, weights.pairs) {
                 priced.push((cost, hypothesis));
-                best = best.min(cost);
+                if cost < best {
+                    best = cost;
+                    std::mem::swap(&mut leader, &mut trail);
+                }
             }
         }
     }
@@ -65,32 +72,30 @@ pub(super) fn shortlist(line: &str, weights: &Weights) -> Vec<Hypothesis> {
 
 /// The most suspicious runs of characters outside ASCII, each between its neighbours, and how many
 /// such characters are in no suspicious run.
-fn sample(line: &str, weights: &Weights) -> (Vec<char>, usize) {
-    /// How far a stretch is widened to find where a garbled character starts or ends.
+fn sample(line: &str, stretches: &[Stretch]) -> (Vec<char>, usize) {
+    /// A stretch is widened to the end of its run outside ASCII, if that is nearer than this.
     const MARGIN: usize = 4;
-    let text: Vec<char> = [' '].into_iter().chain(line.chars()).chain([' ', ' ']).collect();
-    let mut stretches = weights.pairs.stretches(line, weights.least_suspicion);
-    stretches.sort_by_key(|&(_, peak)| Reverse(peak));
-
+    let margin = |side: &mut dyn Iterator<Item = char>| {
+        let run = side.take(MARGIN).take_while(|next| !next.is_ascii());
+        let (count, length) = run.fold((0, 0), |sum, next| (sum.0 + 1, sum.1 + next.len_utf8()));
+        if count < MARGIN { length } else { 0 }
+    };
     let (mut sample, mut taken, mut suspected) = (Vec::new(), 0, 0);
-    let is_wanted = |character: &&char| !character.is_ascii();
-    for (stretch, _) in stretches {
-        let before = text[..=stretch.start].iter().rev().take_while(is_wanted).take(MARGIN).count();
-        let after = text[stretch.end + 1..].iter().take_while(is_wanted).take(MARGIN).count();
-        // A side is widened only if its run of non-ASCII characters is shorter than the margin.
-        let [before, after] = [before, after].map(|count| count % MARGIN);
-        let (start, end) = (stretch.start + 1 - before, stretch.end + 1 + after);
-        suspected += text[start..end].iter().filter(is_wanted).count();
-        for at in start..end {
-            let is_near = text[at - 1..=at + 1].iter().any(|character| !character.is_ascii());
-            if taken < SAMPLE && is_near {
-                sample.push(text[at]);
-                taken += usize::from(!text[at].is_ascii());
+    for Stretch { span, .. } in stretches {
+        let start = span.start - margin(&mut line[..span.start].chars().rev());
+        let end = span.end + margin(&mut line[span.end..].chars());
+        suspected += count_non_ascii(&line[start..end]);
+        for (at, character) in line[start..end].char_indices() {
+            let around = (start + at).saturating_sub(1)..line.len().min(start + at + 2);
+            if taken < SAMPLE && !line.as_bytes()[around].is_ascii() {
+                sample.push(character);
+                taken += usize::from(!character.is_ascii());
             }
         }
-        sample.push(if text[end].is_ascii() && taken < SAMPLE { text[end] } else { ' ' });
+        let next = line[end..].chars().next();
+        sample.push(next.filter(|next| next.is_ascii() && taken < SAMPLE).unwrap_or(' '));
     }
-    (sample, text.iter().filter(is_wanted).count().saturating_sub(suspected))
+    (sample, count_non_ascii(line).saturating_sub(suspected) as usize)
 }
 
 /// The distinct characters of `line` outside ASCII, but for U+FFFD.
@@ -112,9 +117,9 @@ fn readers(sample: &[char], alphabet: &[char]) -> Vec<Charset> {
             *count += u8::from(byte != 0);
         }
     }
-    let enough = counts.iter().max().map_or(1, |most| (most / 2).max(1));
+    let wide = sample.iter().filter(|&&next| next >= '\u{2E80}' && next != '\u{FFFD}').count();
+    let enough = counts.iter().max().map_or(1, |most| (most / 2).max(wide as u8 / 3).max(1));
     let rows: Vec<_> = alphabet.iter().map(|&character| table.bytes(character)).collect();
-    let has_wide = sample.iter().any(|&next| next >= '\u{2E80}' && next != '\u{FFFD}');
     let mut readers: Vec<Charset> = Vec::new();
     for reader in Charset::readers() {
         let covers = |other: &Charset| {
@@ -122,25 +127,29 @@ fn readers(sample: &[char], alphabet: &[char]) -> Vec<Charset> {
         };
         let is_wanted = match reader.is_single_byte() {
             true => counts[reader.0] >= enough && !readers.iter().any(covers),
-            false => has_wide,
+            false => wide > 0,
         };
         readers.extend(is_wanted.then_some(reader));
     }
     readers
 }
 
-/// The start of `costs` plus the cost of `cells` in `writer`, if that is within `costs` and the
-/// reading is a new one.
+/// The start of `costs` plus the cost of `cells` in `writer`, if that is within `costs`, stays near
+/// the `leader`'s, and the reading is a new one. It writes the cost before each character to `trail`.
 fn price(
     mut cells: &[Cell],
     writer: Charset,
     costs: std::ops::Range<i32>,
+    leader: &[i32],
+    trail: &mut [i32],
     pairs: PairTable,
 ) -> Option<i32> {
-    let (mut cost, mut last, mut is_new) = (costs.start, ' ', false);
-    let (encoding, table) = (writer.encoding(), writer.encoding().byte_table());
-    while let [cell, _, ..] = cells {
-        let (character, length) = match read(encoding, table, cells) {
+    let (mut cost, mut last, mut is_new, mut at) = (costs.start, ' ', false, 0);
+    let table = writer.encoding().byte_table();
+    while let [cell, _, ..] = cells
+        && cost < costs.end
+    {
+        let (character, length) = match read(writer, table, cells) {
             Read::Character(character, length) => (character, length),
             Read::Gap(_) => (cell.source, 1),
             Read::Invalid => {
@@ -149,13 +158,17 @@ fn price(
             }
         };
         cost += pairs.get(last, character).map_or(0, Pair::cost);
-        if cost >= costs.end {
-            return None;
-        }
         is_new |= character != cell.source;
         (last, cells) = (character, &cells[length..]);
+        while at < cells[0].start.unwrap_or(0) {
+            at += 1;
+            trail[at] = cost;
+        }
+        if cost > leader[at] + BEAM {
+            return None;
+        }
     }
-    is_new.then_some(cost)
+    (is_new && cost < costs.end).then_some(cost)
 }
 
 /// A hash that is equal for hypotheses that make the same of every character.

@@ -4,13 +4,14 @@ use super::charset::Hypothesis;
 use super::features::Line;
 use super::line::Mender;
 use super::undo::{Candidate, undo};
-use super::{Misreading, Repair, candidates, steps, stream};
+use super::{Misreading, Repair, candidates, quotation, steps, stream, triage};
 
 pub use super::charset::ENCODINGS;
 pub use super::features::Features;
-pub use super::network::{HIDDEN, Weights};
+pub use super::network::{HIDDEN, Network, Weights};
 pub use super::pairs::{Pair, PairTable};
 pub use super::spelling::{ACCENTED, LOOK_ALIKES};
+pub use super::triage::{Symptoms, symptom_names};
 
 /// How many of [`ENCODINGS`] text is misread as. They come first.
 pub const READERS: usize = super::charset::Charset::READERS;
@@ -20,6 +21,8 @@ pub const READERS: usize = super::charset::Charset::READERS;
 pub struct Proposals {
     /// The line's peak of suspicion.
     pub peak: i32,
+    /// What triage sees of it, if it passes the screen.
+    pub symptoms: Option<Symptoms>,
     /// The one that needs no search, with only the features that cost little.
     pub obvious: Option<(String, Features)>,
     /// Those that the search finds.
@@ -31,11 +34,14 @@ pub fn propose(text: &str, previous: Option<Misreading>, weights: &Weights) -> P
     let (suspicion, previous) = (weights.pairs.screen(text), previous.map(hypothesis));
     let line = Line { text, suspicion, previous, weights };
     let is_looked_at = suspicion.peak >= weights.least_suspicion || previous.is_some();
-    let obvious = candidates::obvious(text, previous).filter(|_| is_looked_at);
-    let searched = candidates::search(text, suspicion, previous, weights);
+    let obvious = candidates::obvious(text, previous, quotation::may_have_examples(text))
+        .filter(|_| is_looked_at);
+    let stretches = weights.pairs.stretches(text, weights.least_suspicion);
+    let searched = candidates::search(line, &stretches);
     let texts = searched.iter().map(|candidate| apply(text, candidate));
     Proposals {
         peak: suspicion.peak,
+        symptoms: (!stretches.is_empty()).then(|| triage::symptoms(text, &stretches, weights)),
         obvious: obvious.map(|only| (apply(text, &only), line.quick_features(&only).0)),
         searched: texts.zip(line.features(&searched)).collect(),
     }
@@ -44,6 +50,11 @@ pub fn propose(text: &str, previous: Option<Misreading>, weights: &Weights) -> P
 /// What undoing `misreading` makes of `text`. Where bytes are lost, that is the best to be had.
 pub fn undone(text: &str, misreading: Misreading, weights: &Weights) -> Option<String> {
     undo(text, hypothesis(misreading), weights.pairs).map(|candidate| apply(text, &candidate))
+}
+
+/// What the language model charges for `text`, in bits.
+pub fn model_cost(text: &str) -> f32 {
+    crate::model::cost(text)
 }
 
 /// [`repair`](super::repair) with other weights.

@@ -5,7 +5,9 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::charset::{Charset, Hypothesis, utf8_length, wide_character};
+use arrayvec::ArrayVec;
+
+use super::charset::{Charset, Hypothesis, utf8_length};
 use super::pairs::PairTable;
 use super::restore::Restorer;
 use super::words::is_separator;
@@ -16,7 +18,7 @@ use crate::simd::valid_utf8_prefix;
 #[derive(Clone, Debug)]
 pub(super) struct Candidate {
     /// The misreadings that it undoes, the latest first. Nearly always there is one.
-    pub chain: Vec<Hypothesis>,
+    pub chain: ArrayVec<Hypothesis, 3>,
     pub edits: Vec<Edit>,
     /// Whether the misreadings explain the whole line.
     pub is_whole: bool,
@@ -38,15 +40,6 @@ pub(super) fn undo_exactly(
     spans: impl Iterator<Item = Range<usize>>,
     chain: &[Hypothesis],
 ) -> Option<Candidate> {
-    let reread = |text: &str, Hypothesis { writer, reader }| {
-        let bytes = reader.unread(text)?;
-        if writer == Charset::UTF_8 {
-            let valid = valid_utf8_prefix(&bytes);
-            return (valid.len() == bytes.len()).then(|| valid.to_owned());
-        }
-        let (text, malformed) = writer.encoding().decode_counting(&bytes);
-        (malformed == 0).then(|| text.into_owned())
-    };
     let mut edits = Vec::new();
     for span in spans {
         let first = reread(&line[span.clone()], chain[0])?;
@@ -55,7 +48,19 @@ pub(super) fn undo_exactly(
             edits.push(Edit { span, text, ..Edit::default() });
         }
     }
-    (!edits.is_empty()).then(|| Candidate { chain: chain.to_vec(), edits, is_whole: true })
+    let chain = chain.iter().copied().collect();
+    (!edits.is_empty()).then_some(Candidate { chain, edits, is_whole: true })
+}
+
+/// `text` with one misreading undone, if every character allows it.
+pub(super) fn reread(text: &str, Hypothesis { writer, reader }: Hypothesis) -> Option<String> {
+    let bytes = reader.unread(text)?;
+    if writer == Charset::UTF_8 {
+        let valid = valid_utf8_prefix(&bytes);
+        return (valid.len() == bytes.len()).then(|| valid.to_owned());
+    }
+    let (text, malformed) = writer.encoding().decode_counting(&bytes);
+    (malformed == 0).then(|| text.into_owned())
 }
 
 /// Undoes `hypothesis` in each word, or part of a word, that allows it.
@@ -82,7 +87,7 @@ pub(super) fn undo(line: &str, hypothesis: Hypothesis, pairs: PairTable) -> Opti
         }
     }
     let changes = edits.iter().any(|edit| edit.text != line[edit.span.clone()]);
-    changes.then(|| Candidate { chain: vec![hypothesis], edits, is_whole })
+    changes.then(|| Candidate { chain: [hypothesis].into_iter().collect(), edits, is_whole })
 }
 
 /// One byte that the wrong decoder was given.
@@ -144,12 +149,13 @@ impl Undoer<'_> {
     /// Reads from cell `at` to the end of the word, or else to the last place where characters end
     /// in both readings. Gives the edit, unless it is idle, and the cell after it.
     fn longest_edit(&mut self, mut at: usize) -> (Option<Edit>, usize) {
-        let (cells, encoding) = (self.cells, self.hypothesis.writer.encoding());
+        let (cells, writer) = (self.cells, self.hypothesis.writer);
         let (start, text_start) = (cells[at].start.unwrap_or_default(), self.text.len());
-        let (table, mut decoded, mut lost, mut restored) = (encoding.byte_table(), 0, 0, 0);
+        let (table, mut decoded, mut lost, mut restored) =
+            (writer.encoding().byte_table(), 0, 0, 0);
         let mut reached = (at, start, text_start, 0, 0, 0);
         while !is_separator(cells[at].byte) || cells[at].is_replacement() {
-            match read(encoding, table, &cells[at..]) {
+            match read(writer, table, &cells[at..]) {
                 Read::Character(character, length) => {
                     self.text.push(character);
                     decoded += usize::from(!character.is_ascii());
@@ -221,12 +227,12 @@ pub(super) enum Read {
     Invalid,
 }
 
-/// Reads the next character in `encoding`, whose `table` is passed so that it is found only once.
+/// Reads the next character in `writer`, whose `table` is passed so that it is found only once.
 #[inline(always)]
-pub(super) fn read(encoding: Encoding, table: Option<&[char; 256]>, cells: &[Cell]) -> Read {
+pub(super) fn read(writer: Charset, table: Option<&[char; 256]>, cells: &[Cell]) -> Read {
     match (table, cells[0]) {
-        (None, _) if encoding == Encoding::UTF_8 => read_utf8(cells),
-        (None, _) => read_double_byte(encoding, cells),
+        (None, _) if writer == Charset::UTF_8 => read_utf8(cells),
+        (None, _) => read_double_byte(writer, cells),
         (Some(_), Cell { source: '\u{FFFD}', .. }) => Read::Gap(1),
         (Some(table), cell) => match table[usize::from(cell.byte)] {
             '\0' | '\u{80}'..='\u{9F}' | '\u{FFFD}' => Read::Invalid,
@@ -293,7 +299,8 @@ fn surrogate_pair(cells: &[Cell]) -> Option<char> {
     char::from_u32(0x1_0000 + (ten_bits(high, b) << 10 | ten_bits(low, d)))
 }
 
-fn read_double_byte(encoding: Encoding, cells: &[Cell]) -> Read {
+fn read_double_byte(writer: Charset, cells: &[Cell]) -> Read {
+    let is_shift_jis = writer.encoding() == Encoding::SHIFT_JIS;
     let &[first, next, ..] = cells else { return Read::Invalid };
     if first.source == '\u{FFFD}' {
         return Read::Gap(1 + usize::from(next.byte >= 0x40 || next.source == '\u{FFFD}'));
@@ -301,17 +308,15 @@ fn read_double_byte(encoding: Encoding, cells: &[Cell]) -> Read {
     match (first.byte, next.byte) {
         (0, _) => Read::Invalid,
         // Only Shift_JIS starts everyday characters with the bytes that code pages lack.
-        (b'?', b'?' | 0x80..) if encoding == Encoding::SHIFT_JIS => Read::Gap(2),
+        (b'?', b'?' | 0x80..) if is_shift_jis => Read::Gap(2),
         (ascii @ ..0x80, _) => Read::Character(ascii.into(), 1),
-        (single, _) if encoding == Encoding::SHIFT_JIS && matches!(single, 0xA1..=0xDF) => {
-            wide_character(encoding, &[single])
-                .map_or(Read::Invalid, |kana| Read::Character(kana, 1))
+        (single @ 0xA1..=0xDF, _) if is_shift_jis => {
+            writer.character(single, 0).map_or(Read::Invalid, |kana| Read::Character(kana, 1))
         }
         _ if next.is_replacement() => Read::Gap(2),
         (_, ..0x40) => Read::Invalid,
-        (lead, trail) => wide_character(encoding, &[lead, trail])
-            // The astral ideographs of Big5 are too rare to be what was meant.
-            .filter(|character| character.len_utf16() == 1)
-            .map_or(Read::Invalid, |character| Read::Character(character, 2)),
+        (lead, trail) => {
+            writer.character(lead, trail).map_or(Read::Invalid, |found| Read::Character(found, 2))
+        }
     }
 }

@@ -5,7 +5,11 @@ use std::ops::Range;
 use crate::simd::ascii_prefix;
 
 /// `text` in the place of `span`, with the character on either side of it.
-pub(super) fn in_place(line: &str, span: &Range<usize>, text: &str) -> impl Iterator<Item = char> {
+pub(super) fn in_place<'a>(
+    line: &str,
+    span: &Range<usize>,
+    text: &'a str,
+) -> impl Iterator<Item = char> + use<'a> {
     let plain = |next: Option<char>| next.filter(|next| !next.is_ascii_control()).unwrap_or(' ');
     let (before, after) = (line[..span.start].chars().next_back(), line[span.end..].chars().next());
     [plain(before)].into_iter().chain(text.chars()).chain([plain(after)])

@@ -1,8 +1,8 @@
 //! Fits repair's weights, on damage that it makes and on good text that looks like damage.
 
 mod damage;
+mod decisions;
 mod measure;
-
 mod network;
 mod pairs;
 mod text;
@@ -11,7 +11,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bukva::training::repair::{ENCODINGS, Features, PairTable, READERS, Weights, propose, undone};
+use bukva::training::repair::{ENCODINGS, Network, PairTable, READERS, Weights, undone};
 use bukva::{Encoding, Misreading};
 use rayon::prelude::*;
 use xshell::Shell;
@@ -19,8 +19,8 @@ use xshell::Shell;
 use crate::corpus::{self, Document, Split};
 use crate::random::Random;
 use damage::{Damage, Garbler, Kind, pick_weighted};
+use decisions::Judged;
 pub use measure::{gate, report};
-use network::{Example, Network};
 use pairs::Counts;
 use text::{Form, Texts, is_widespread};
 
@@ -28,13 +28,8 @@ const FOLDER: &str = "crates/bukva/src/repair";
 /// How many garbled lines, and good lines besides the corpus's, are made from each half of it.
 const GARBLED_LINES: usize = 80_000;
 const MADE_LINES: usize = 200_000;
-/// How many missed repairs are as bad as one change to a good line.
-const HARM: f32 = 50.0;
 /// Lines below this peak of suspicion are not even trained on. One unknown pair stays below it.
 const LOWEST_SCREEN: i32 = 6;
-/// The share of repairs that the screen may turn away, and that the quick look may get wrong.
-const SCREENED_OUT: f64 = 0.004;
-const QUICK_ERRORS: f64 = 0.002;
 
 /// The good lines that are made, and how many of each form.
 const HARD_FORMS: [(Form, usize); 13] = [
@@ -73,24 +68,8 @@ pub fn train(shell: &Shell, args: &Args) -> Result<()> {
         .zip(crossed)
         .flat_map(|(half, pairs)| judge(half, &unfitted(pairs, rarities)))
         .collect();
-    let examples: Vec<&Example> = lines
-        .iter()
-        .flat_map(|line| [&line.obvious, &line.searched])
-        .filter(|example| !example.candidates.is_empty())
-        .collect();
-    eprintln!("fitting to {} choices", examples.len());
-    let network = Network::fit(&examples);
-
-    let names = Features::names().map(|name| &*name.leak());
-    let weights = Box::leak(Box::new(Weights {
-        least_suspicion: least_suspicion(&lines, &network),
-        sure_score: sure_score(&lines, &network),
-        inputs: names.zip(network.inputs().iter().copied()).collect::<Vec<_>>().leak(),
-        outputs: network.outputs(),
-        bias: network.bias(),
-        pairs: counted[0].0.clone().merged(&counted[1].0).table(),
-        rarities,
-    }));
+    let pairs = counted[0].0.clone().merged(&counted[1].0).table();
+    let weights = Box::leak(Box::new(decisions::fit(&lines, unfitted(pairs, rarities))));
     shell.write_file(format!("{FOLDER}/pairs.bin"), weights.pairs.0)?;
     shell.write_file(format!("{FOLDER}/weights.rs"), source(weights)?)?;
     measure::review(shell, &documents, &args.cases, weights)
@@ -98,15 +77,17 @@ pub fn train(shell: &Shell, args: &Args) -> Result<()> {
 
 /// Weights that are enough to propose candidates.
 fn unfitted(pairs: PairTable, rarities: &'static [[u8; READERS]]) -> Weights {
-    let (least_suspicion, sure_score) = (LOWEST_SCREEN, f32::INFINITY);
+    let empty = Network { inputs: &[], outputs: [0.0; _], bias: 0.0 };
     Weights {
         pairs,
         rarities,
-        least_suspicion,
-        sure_score,
-        inputs: &[],
-        outputs: [0.0; _],
-        bias: 0.0,
+        least_suspicion: LOWEST_SCREEN,
+        least_suspicion_after_utf8: 0,
+        quick: empty,
+        sure_score: f32::INFINITY,
+        triage: empty,
+        least_triage_score: f32::NEG_INFINITY,
+        search: empty,
     }
 }
 
@@ -142,6 +123,7 @@ fn count(texts: &Texts) -> (Counts, Vec<Misreading>) {
     ] {
         (0..lines).for_each(|_| counts.add_good(&texts.make(form, &mut random).0, 1.0));
     }
+    counts.add_dictionary_characters();
     let garbler = Garbler::new(texts);
     let garble = |_| {
         let Damage { garbled, original, misreading, .. } = garbler.make(&mut random);
@@ -163,54 +145,6 @@ fn rarities<'a>(misreadings: impl Iterator<Item = &'a Misreading>) -> &'static [
         .map(|row| row.map(|count| libm::log2(most / count).round() as u8))
         .collect::<Vec<_>>()
         .leak()
-}
-
-/// A line's candidates, with the right ones marked.
-struct Judged {
-    peak: i32,
-    has_previous: bool,
-    obvious: Example,
-    searched: Example,
-}
-
-impl Judged {
-    /// `right` has the texts that the line may be mended to. A good line has none.
-    fn new(
-        text: &str,
-        right: &[&str],
-        previous: Option<Misreading>,
-        weights: &Weights,
-    ) -> Option<Self> {
-        let proposals = propose(text, previous, weights);
-        let example = |candidates: Vec<(String, Features)>| Example {
-            candidates: candidates
-                .into_iter()
-                .map(|(text, features)| (features, right.contains(&&*text)))
-                .collect(),
-            weight: if right.is_empty() { HARM } else { 1.0 },
-        };
-        let (obvious, searched) =
-            (example(proposals.obvious.into_iter().collect()), example(proposals.searched));
-        let has_any = !obvious.candidates.is_empty() || !searched.candidates.is_empty();
-        has_any.then_some(Self {
-            peak: proposals.peak,
-            has_previous: previous.is_some(),
-            obvious,
-            searched,
-        })
-    }
-
-    /// Whether the search ends in a repair, and a right one.
-    fn is_mended(&self, network: &Network) -> bool {
-        let scored = self
-            .searched
-            .candidates
-            .iter()
-            .map(|(features, is_right)| (network.score(features), *is_right));
-        scored
-            .max_by(|left, right| left.0.total_cmp(&right.0))
-            .is_some_and(|(score, is_right)| score > 0.0 && is_right)
-    }
 }
 
 fn judge(texts: &Texts, weights: &Weights) -> Vec<Judged> {
@@ -263,57 +197,34 @@ fn best_attainable(damage: &Damage, weights: &Weights) -> Option<String> {
     (is_in_step || invented.count() * 20 <= others().count()).then_some(text)
 }
 
-/// The highest threshold for the screen that turns away few of the lines that would be mended.
-fn least_suspicion(lines: &[Judged], network: &Network) -> i32 {
-    let mended = lines.iter().filter(|line| !line.has_previous && line.is_mended(network));
-    let mut peaks: Vec<i32> = mended.map(|line| line.peak).collect();
-    peaks.sort_unstable();
-    peaks[(peaks.len() as f64 * SCREENED_OUT) as usize]
-}
-
-/// The lowest score above which the quick look changes no good line that the search leaves, and
-/// seldom errs where the search would not.
-fn sure_score(lines: &[Judged], network: &Network) -> f32 {
-    let mut looks: Vec<(f32, &Judged, bool)> = lines
-        .iter()
-        .filter_map(|line| {
-            let (features, is_right) = line.obvious.candidates.first()?;
-            Some((network.score(features), line, *is_right))
-        })
-        .collect();
-    looks.sort_by(|left, right| right.0.total_cmp(&left.0));
-    let mut errors_left = (looks.iter().filter(|look| look.2).count() as f64 * QUICK_ERRORS) as i64;
-    let first_bad = looks.iter().find(|&&(_, line, is_right)| {
-        errors_left -= i64::from(!is_right && line.is_mended(network));
-        let is_good = line.obvious.weight == HARM && !line.has_previous;
-        // A few good lines are garbled already, and the search changes those too.
-        let is_left =
-            || line.searched.candidates.iter().all(|(features, _)| network.score(features) <= 0.0);
-        errors_left < 0 || is_good && is_left()
-    });
-    (first_bad.map_or(0.0, |look| look.0.max(0.0)) * 10.0 + 1.0).floor() / 10.0
-}
-
 fn source(weights: &Weights) -> Result<String> {
-    let Weights { least_suspicion, sure_score, outputs, bias, .. } = weights;
+    let Weights {
+        least_suspicion, least_suspicion_after_utf8, sure_score, least_triage_score, ..
+    } = weights;
     let mut source = format!(
         "//! Generated by `cargo xtask train repair`. Do not edit.
 
 #![allow(clippy::approx_constant)]
 
-use super::network::Weights;
+use super::network::{{Network, Weights}};
 use super::pairs::PairTable;
 
 pub(super) static FITTED: Weights = Weights {{
     pairs: PairTable(include_bytes!(\"pairs.bin\")),
     least_suspicion: {least_suspicion},
+    least_suspicion_after_utf8: {least_suspicion_after_utf8},
     sure_score: {sure_score:?},
-    bias: {bias:?},
-    outputs: {outputs:?},
-    inputs: &[\n"
+    least_triage_score: {least_triage_score:?},\n"
     );
-    weights.inputs.iter().try_for_each(|row| writeln!(source, "        {row:?},"))?;
-    source.push_str("    ],\n    rarities: &[\n");
+    for (name, Network { inputs, outputs, bias }) in
+        [("quick", weights.quick), ("triage", weights.triage), ("search", weights.search)]
+    {
+        writeln!(source, "    {name}: Network {{\n        bias: {bias:?},")?;
+        writeln!(source, "        outputs: {outputs:?},\n        inputs: &[")?;
+        inputs.iter().try_for_each(|row| writeln!(source, "            {row:?},"))?;
+        source.push_str("        ],\n    },\n");
+    }
+    source.push_str("    rarities: &[\n");
     for (row, writer) in weights.rarities.iter().zip(ENCODINGS) {
         writeln!(source, "        {row:?}, // {writer}")?;
     }

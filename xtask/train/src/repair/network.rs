@@ -5,107 +5,91 @@
 
 use std::array::from_fn;
 
-use bukva::training::repair::{Features, HIDDEN};
+use bukva::training::repair::{HIDDEN, Network};
 
 use crate::random::Random;
 
-const EPOCHS: usize = 14;
 const BATCH: usize = 256;
 const LEARNING_RATE: f32 = 0.01;
 const WEIGHT_DECAY: f32 = 0.02;
 
-/// The rows after the inputs' hold the output weights, and the bias.
-const OUTPUTS: usize = Features::COUNT;
-const BIAS: usize = OUTPUTS + 1;
-type Rows = [[f32; HIDDEN]; BIAS + 1];
-
 /// A choice to learn from.
-pub struct Example {
-    /// Each candidate, and whether it is right. If none is, the line should be left.
-    pub candidates: Vec<(Features, bool)>,
+#[derive(Clone)]
+pub struct Example<'a> {
+    /// Each candidate's features, and whether it is right. If none is, the line should be left.
+    pub candidates: Vec<(&'a [f32], bool)>,
     pub weight: f32,
 }
 
-pub struct Network(Rows);
+/// A row of weights for each input, then the output weights, and last the bias.
+struct Rows(Vec<[f32; HIDDEN]>);
 
-impl Network {
-    pub fn fit(examples: &[&Example]) -> Self {
-        let mut random = Random::seeded("repair's network");
-        let scales = scales(examples);
-        let mut network =
-            Self(from_fn(|row| from_fn(|_| (random.fraction() as f32 - 0.5) * 0.4 * scales[row])));
-        let (mut mean, mut square): (Rows, Rows) = ([[0.0; _]; _], [[0.0; _]; _]);
-        // Each example, and whether it had nothing to teach when it was last seen.
-        let mut order: Vec<(&Example, bool)> =
-            examples.iter().map(|&example| (example, false)).collect();
-        let (steps, mut step) = (EPOCHS * order.len().div_ceil(BATCH), 0);
-        for epoch in 0..EPOCHS {
-            order.sort_by_cached_key(|_| random.next());
-            for batch in order.chunks_mut(BATCH) {
-                let mut gradient = [[0.0; _]; _];
-                for (example, is_learnt) in batch {
-                    if !*is_learnt || epoch % 3 == 1 {
-                        *is_learnt = !network.add_gradient(example, &mut gradient);
-                    }
+/// Fits a network that has an input for each of the `names`.
+pub fn fit(names: impl Iterator<Item = String>, examples: &[Example], epochs: usize) -> Network {
+    let names: Vec<&str> = names.map(|name| &*name.leak()).collect();
+    let mut random = Random::seeded("repair's network");
+    let scales = scales(names.len(), examples);
+    let start = |scale: &f32| from_fn(|_| (random.fraction() as f32 - 0.5) * 0.4 * scale);
+    let mut rows = Rows(scales.iter().map(start).collect());
+    let zeros = || vec![[0.0; HIDDEN]; scales.len()];
+    let (mut mean, mut square) = (zeros(), zeros());
+    // Each example, and whether it had nothing to teach when it was last seen.
+    let mut order: Vec<(&Example, bool)> = examples.iter().map(|each| (each, false)).collect();
+    let (steps, mut step) = (epochs * order.len().div_ceil(BATCH), 0);
+    for epoch in 0..epochs {
+        order.sort_by_cached_key(|_| random.next());
+        for batch in order.chunks_mut(BATCH) {
+            let mut gradient = zeros();
+            for (example, is_learnt) in batch {
+                if !*is_learnt || epoch % 3 == 1 {
+                    *is_learnt = !rows.add_gradient(example, &mut gradient);
                 }
-                step += 1;
-                let warmth = (step as f32 / 500.0).min(1.0);
-                let rate = LEARNING_RATE * warmth * (1.0 - step as f32 / steps as f32);
-                for row in 0..=BIAS {
-                    for unit in 0..HIDDEN {
-                        let (mean, square) = (&mut mean[row][unit], &mut square[row][unit]);
-                        // The small terms keep idle weights clear of subnormal numbers, which are slow.
-                        let slope = gradient[row][unit] + 1e-12;
-                        *mean += 0.05 * (slope - *mean);
-                        *square += 0.002 * (slope * slope + 1e-12 - *square);
-                        let weight = &mut network.0[row][unit];
-                        *weight -=
-                            rate * (scales[row] * *mean / square.sqrt() + WEIGHT_DECAY * *weight);
-                    }
+            }
+            step += 1;
+            let warmth = (step as f32 / 500.0).min(1.0);
+            let rate = LEARNING_RATE * warmth * (1.0 - step as f32 / steps as f32);
+            for (row, scale) in scales.iter().enumerate() {
+                for unit in 0..HIDDEN {
+                    let (mean, square) = (&mut mean[row][unit], &mut square[row][unit]);
+                    // The small terms keep idle weights clear of subnormal numbers, which are slow.
+                    let slope = gradient[row][unit] + 1e-12;
+                    *mean += 0.05 * (slope - *mean);
+                    *square += 0.002 * (slope * slope + 1e-12 - *square);
+                    let weight = &mut rows.0[row][unit];
+                    *weight -= rate * (scale * *mean / square.sqrt() + WEIGHT_DECAY * *weight);
                 }
             }
         }
-        // Four decimals are plenty, and are what the file has.
-        Self(network.0.map(|row| row.map(|weight| (weight * 1e4).round() / 1e4)))
+    }
+    // Four decimals are plenty, and are what the file has.
+    rows.0.as_flattened_mut().iter_mut().for_each(|weight| *weight = (*weight * 1e4).round() / 1e4);
+    let (outputs, bias) = rows.outputs_and_bias();
+    Network { inputs: names.into_iter().zip(rows.0).collect::<Vec<_>>().leak(), outputs, bias }
+}
+
+impl Rows {
+    fn inputs(&self) -> usize {
+        self.0.len() - 2
     }
 
-    pub fn inputs(&self) -> &[[f32; HIDDEN]] {
-        &self.0[..OUTPUTS]
-    }
-
-    pub fn outputs(&self) -> [f32; HIDDEN] {
-        self.0[OUTPUTS]
-    }
-
-    pub fn bias(&self) -> f32 {
-        self.0[BIAS][0]
-    }
-
-    pub fn score(&self, features: &Features) -> f32 {
-        self.forward(features).0
+    fn outputs_and_bias(&self) -> ([f32; HIDDEN], f32) {
+        (self.0[self.inputs()], self.0[self.inputs() + 1][0])
     }
 
     /// The score, and the hidden units.
-    fn forward(&self, features: &Features) -> (f32, [f32; HIDDEN]) {
-        let mut sums = [0.0f32; HIDDEN];
-        for (value, weights) in features.0.iter().zip(&self.0) {
-            add_scaled(&mut sums, *value, weights);
+    fn forward(&self, features: &[f32]) -> (f32, [f32; HIDDEN]) {
+        let mut hidden = [0.0f32; HIDDEN];
+        for (value, weights) in features.iter().zip(&self.0[..self.inputs()]) {
+            add_scaled(&mut hidden, *value, weights);
         }
-        let mut hidden = sums;
         hidden.iter_mut().for_each(|sum| *sum = sum.max(0.0));
-        (
-            self.bias()
-                + hidden
-                    .iter()
-                    .zip(self.outputs())
-                    .map(|(unit, weight)| unit * weight)
-                    .sum::<f32>(),
-            hidden,
-        )
+        let (outputs, bias) = self.outputs_and_bias();
+        (bias + hidden.iter().zip(outputs).map(|(unit, weight)| unit * weight).sum::<f32>(), hidden)
     }
 
     /// Returns whether there is any to speak of.
-    fn add_gradient(&self, Example { candidates, weight }: &Example, gradient: &mut Rows) -> bool {
+    fn add_gradient(&self, example: &Example, gradient: &mut [[f32; HIDDEN]]) -> bool {
+        let (Example { candidates, weight }, inputs) = (example, self.inputs());
         let mut has_slope = false;
         let passes: Vec<_> =
             candidates.iter().map(|(features, _)| self.forward(features)).collect();
@@ -122,15 +106,13 @@ impl Network {
                 continue;
             }
             has_slope = true;
-            let back: [f32; HIDDEN] =
-                from_fn(
-                    |unit| if hidden[unit] > 0.0 { slope * self.0[OUTPUTS][unit] } else { 0.0 },
-                );
-            for (value, row) in features.0.iter().zip(gradient.iter_mut()) {
+            let outputs = &self.0[inputs];
+            let back = from_fn(|unit| if hidden[unit] > 0.0 { slope * outputs[unit] } else { 0.0 });
+            for (value, row) in features.iter().zip(&mut gradient[..inputs]) {
                 add_scaled(row, *value, &back);
             }
-            add_scaled(&mut gradient[OUTPUTS], slope, hidden);
-            gradient[BIAS][0] += slope;
+            add_scaled(&mut gradient[inputs], slope, hidden);
+            gradient[inputs + 1][0] += slope;
         }
         has_slope
     }
@@ -145,14 +127,13 @@ fn add_scaled(sums: &mut [f32; HIDDEN], factor: f32, terms: &[f32; HIDDEN]) {
 }
 
 /// How large a step in each row should be: smaller where the feature's values are large.
-fn scales(examples: &[&Example]) -> [f32; BIAS + 1] {
-    let (mut squares, mut count) = ([0.0f64; BIAS + 1], 0.0);
+fn scales(inputs: usize, examples: &[Example]) -> Vec<f32> {
+    let (mut squares, mut count) = (vec![0.0f64; inputs + 2], 0.0);
     for (features, _) in examples.iter().flat_map(|example| &example.candidates) {
-        squares
-            .iter_mut()
-            .zip(features.0)
-            .for_each(|(sum, value)| *sum += f64::from(value * value));
+        for (sum, value) in squares[..inputs].iter_mut().zip(*features) {
+            *sum += f64::from(value * value);
+        }
         count += 1.0;
     }
-    squares.map(|sum| 1.0 / (sum / count).sqrt().max(1.0) as f32)
+    squares.iter().map(|sum| 1.0 / (sum / count).sqrt().max(1.0) as f32).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bukva::training::repair::{Pair, PairTable};
+use bukva::training::repair::{Pair, PairTable, model_cost};
 
 /// A pair that weighs less than this may be a slip, and stays unknown.
 const LEAST_WEIGHT: f64 = 2.0;
@@ -27,20 +27,33 @@ fn pairs(text: &str) -> impl Iterator<Item = (char, char, bool)> {
 
 impl Counts {
     pub fn add_good(&mut self, text: &str, weight: f64) {
-        for (first, second, is_listed) in pairs(text) {
-            let context = PairTable::key(first, ' ');
-            *self.firsts.entry(context).or_default() += weight;
-            if is_listed {
-                let key = PairTable::key(first, second);
-                *self.good.entry(key).or_default() += weight;
-                // Where the table ignores the first character, take it for the usual one.
-                let is_shared = key == PairTable::key('一', second);
-                self.first_of.entry(key).or_insert(if is_shared {
-                    PairTable::key('一', ' ')
-                } else {
-                    context
-                });
-            }
+        pairs(text).for_each(|(first, second, _)| self.add_pair(first, second, weight));
+    }
+
+    fn add_pair(&mut self, first: char, second: char, weight: f64) {
+        let context = PairTable::key(first, ' ');
+        *self.firsts.entry(context).or_default() += weight;
+        if !first.is_ascii() || !second.is_ascii() {
+            let key = PairTable::key(first, second);
+            *self.good.entry(key).or_default() += weight;
+            // Where the table ignores the first character, take it for the usual one.
+            let is_shared = key == PairTable::key('一', second);
+            let context = if is_shared { PairTable::key('一', ' ') } else { context };
+            self.first_of.entry(key).or_insert(context);
+        }
+    }
+
+    /// Adds the ideographs and Korean syllables, as often as the language model expects them. It
+    /// has learnt from dictionaries, which have many that the corpus lacks.
+    pub fn add_dictionary_characters(&mut self) {
+        const CHARACTERS: f64 = 2e6;
+        let wide = ('一'..='龥').chain('가'..='힣').map(String::from);
+        let odds = |text: &str| libm::exp2(-f64::from(model_cost(text)));
+        let odds: Vec<(f64, String)> = wide.map(|text| (odds(&text), text)).collect();
+        let total: f64 = odds.iter().map(|entry| entry.0).sum();
+        for (odds, text) in odds {
+            let character = text.chars().next().unwrap_or_default();
+            self.add_pair('一', character, CHARACTERS * odds / total);
         }
     }
 

@@ -116,8 +116,12 @@ impl<'a> Texts<'a> {
                 let texts: Vec<&str> =
                     same.take(2 + random.below(8)).map(|line| line.text).collect();
 
-                let times = if random.chance(0.1) { 2 + random.below(5) } else { 1 };
-                return ((texts.join(" ") + " ").repeat(times), lines[0].document);
+                let times = if random.chance(0.1) { 2 << random.below(6) } else { 1 };
+                // Chinese and Japanese can run on for pages with no space.
+                let is_wide = matches!(&*lines[0].document.language, "ja" | "zh-Hans" | "zh-Hant");
+                let paragraph = texts.join(" ") + " ";
+                let paragraph = if is_wide { paragraph.replace(' ', "") } else { paragraph };
+                return (paragraph.repeat(times), lines[0].document);
             }
             Form::Short => as_name(&excerpt(text, random), random),
             Form::Capitals if random.chance(0.5) => text.to_uppercase(),
@@ -191,6 +195,9 @@ pub fn insert(text: &str, word: &str, random: &mut Random) -> String {
 }
 
 fn typeset(text: &str, random: &mut Random) -> String {
+    if text.contains(|next| ('ぁ'..='힣').contains(&next)) && random.chance(0.7) {
+        return typeset_wide(text, random);
+    }
     let patterns = "“*”|“*”|“*”|“*.”|“*”,|‘*’|*’s|*’s|*’t|«*»|«\u{A0}*\u{A0}»|„*“|»*«|*…|*—and|* —|* –|*–*|\
         *®|*™|© *|• *|* ·|*\u{A0}|*\u{A0}|\u{A0}*|*\u{A0}*|*.\u{A0}|*\u{A0}:|*\u{A0}!|*²|*¹|* £5|* 20€|§ *|*°|\
         * →|→\u{A0}*|★*★|* ♥|* ✓|¿*?|¡*!|*´s|*\u{AD}*|§a*|* 😀|* 👍|*🎉|* ❤\u{FE0F}|*\u{200B}|* №5|* ½|‹*›|*•*";
@@ -200,6 +207,21 @@ fn typeset(text: &str, random: &mut Random) -> String {
         words[at] = one_of(patterns, random).replace('*', &words[at]);
     }
     words.join(" ")
+}
+
+/// Chinese, Japanese and Korean writers use the full-width form of any sign, digit or letter.
+fn typeset_wide(text: &str, random: &mut Random) -> String {
+    let sets =
+        ['！'..='／', '：'..='＠', '｛'..='～', '０'..='９', 'Ａ'..='Ｚ', '　'..='】', '﹐'..='﹞'];
+    let mut characters: Vec<char> = text.chars().collect();
+    for _ in 0..=random.below(4) {
+        let sign = match sets.get(random.below(sets.len() + 2)) {
+            Some(set) => *random.pick(&set.clone().collect::<Vec<_>>()),
+            None => character_of("“”‘’…—─・·※■□●○◆◇★☆→♪～℃×", random),
+        };
+        characters.insert(random.below(characters.len() + 1), sign);
+    }
+    characters.into_iter().collect()
 }
 
 fn measurement(random: &mut Random) -> String {
