@@ -69,3 +69,14 @@ fn text_may_start_like_a_format() {
         assert!(!is_binary(text.as_bytes()), "{text}");
     }
 }
+
+#[test]
+fn a_field_that_is_padded_with_nul_is_text() {
+    for (title, encoding) in [("春天的故事", Encoding::GBK), ("Катюша", Encoding::WINDOWS_1251)]
+    {
+        let field = format!("{title}{}", "\0".repeat(20));
+        let bytes = encoding.encode(&field).unwrap();
+        assert_eq!(bukva::decode(&bytes).unwrap().text, field);
+    }
+    assert!(bukva::is_binary(&[&b"\x9a\x02\xfe\x81\xd7"[..], &[0; 20]].concat()));
+}

@@ -77,10 +77,15 @@ pub(super) fn is_data(head: &[u8], is_declared_utf8: bool) -> bool {
     !sample.is_ascii() && narrow_cost(sample) > MOST_BITS_A_BYTE * sample.len() as f32
 }
 
-/// Old systems fill a text's last block with NUL or Ctrl-Z.
+/// Old systems fill a text's last block with NUL or Ctrl-Z, and so do fields of a fixed width.
 fn without_padding(sample: &[u8]) -> &[u8] {
     let end = sample.iter().rposition(|&byte| !matches!(byte, 0 | 0x1a)).map_or(0, |last| last + 1);
     let content = &sample[..end];
     let is_text = content.len() >= 16 && content.contains(&b' ') && !content.contains(&0);
-    if is_text { content } else { sample }
+    let is_field = || {
+        (4..sample.len()).contains(&content.len())
+            && !content.iter().any(|&byte| is_control(byte))
+            && narrow_cost(content) <= MOST_BITS_A_BYTE * content.len() as f32
+    };
+    if is_text || is_field() { content } else { sample }
 }
