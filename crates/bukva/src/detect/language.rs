@@ -33,7 +33,7 @@ pub(super) fn name(window: &[u8], encoding: Legacy, priors: &Priors) -> Option<&
             );
             break;
         };
-        if encoding.is_multi_byte() || word.iter().any(is_letter) {
+        if encoding.is_multi_byte() || word.bytes.iter().any(is_letter) {
             costs = Plain.add(costs, price::read_in(word, encoding, &mut 0, priors.weights));
             costs = Plain.above(costs, Plain.least(costs), 1000 * BIT);
             if costs.0.iter().filter(|&&cost| cost < DECISIVE).count() == 1 {

@@ -11,9 +11,11 @@ mod priors;
 mod refutation;
 mod sample;
 mod scores;
+mod second_look;
 mod sets;
 mod shortlist;
 mod surroundings;
+mod tags;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "training")]
@@ -23,6 +25,7 @@ use priors::Priors;
 pub(crate) use sample::is_delimiter;
 pub(crate) use sets::Encodings;
 use shortlist::Shortlist;
+pub(crate) use shortlist::has_usual_pairs;
 
 use crate::Encoding;
 use crate::model::Weights;
@@ -69,12 +72,14 @@ pub(crate) struct Hints<'a> {
 pub(crate) fn guess(window: &[u8], hints: &Hints) -> Candidate {
     let priors = Priors::new(window, hints);
     let shortlist = Shortlist::new(window, &priors);
-    if let Some(encoding) = shortlist.settled() {
-        return candidate(encoding, 1.0);
+    let (best, confidence) = shortlist.settled().map(|best| (best, 1.0)).unwrap_or_else(|| {
+        let scores = scores::score(&shortlist, &priors);
+        (scores.best(), scores.confidence(scores.best()))
+    });
+    match second_look::better_evidence(window, best.encoding(), hints) {
+        Some(later) => guess(later, hints),
+        None => candidate(best, confidence),
     }
-    let scores = scores::score(&shortlist, &priors);
-    let best = scores.best();
-    candidate(best, scores.confidence(best))
 }
 
 /// A candidate for each plausible reading, best first; never none. A few others follow, with no
@@ -83,6 +88,9 @@ pub(crate) fn rank(window: &[u8], hints: &Hints) -> Vec<Candidate> {
     let priors = Priors::new(window, hints);
     let shortlist = Shortlist::new(window, &priors);
     let (readings, _) = readings(&shortlist, &priors);
+    if let Some(later) = second_look::better_evidence(window, readings[0].0.encoding(), hints) {
+        return rank(later, hints);
+    }
     let mut ranking = Vec::with_capacity(SHORTEST_RANKING);
     for &(encoding, confidence) in &readings {
         let is_likely = ranking.is_empty() || confidence >= LEAST_CONFIDENCE_WITH_LANGUAGE;

@@ -1,6 +1,6 @@
 //! What one word costs when it is read in one encoding.
 
-use super::sample::WORD_ROOM;
+use super::sample::{WORD_ROOM, Word};
 use crate::model::schema::BIT;
 use crate::model::schema::legacy::Legacy;
 use crate::model::{self, Setting, Signs, Weights, tables};
@@ -13,7 +13,7 @@ pub(super) const MALFORMED: i16 = 1000 * BIT;
 
 /// The cost of `word` in `encoding`, in each language. It adds the word's signs to `familiar`.
 pub(super) fn read_in(
-    word: &[u8],
+    Word { bytes: word, neighbours }: Word,
     encoding: Legacy,
     familiar: &mut Signs,
     weights: &Weights,
@@ -33,8 +33,8 @@ pub(super) fn read_in(
         }
     }
     // A control between words, such as DOS's mark for the end of a file, says nothing of them.
-    for end in [0, length.saturating_sub(1)] {
-        characters[end] = characters[end].max(' ');
+    for (end, neighbour) in [0, length.saturating_sub(1)].into_iter().zip(neighbours) {
+        characters[end] = neighbour.unwrap_or(characters[end].max(' '));
     }
     let costs = Setting { weights, familiar: *familiar }.score(&characters[..length]);
     *familiar |= costs.signs;

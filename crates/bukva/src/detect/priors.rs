@@ -1,10 +1,10 @@
 //! How likely each pairing of encoding and language is, before the bytes are read.
 
-use super::Hints;
 use super::sets::Encodings;
+use super::{Hints, tags};
 use crate::model::Weights;
 use crate::model::schema::BIT;
-use crate::model::schema::language::{LANGUAGES, Language};
+use crate::model::schema::language::LANGUAGES;
 use crate::model::schema::legacy::{COUNT, Legacy};
 use crate::simd::{Kernels, Lanes};
 
@@ -109,9 +109,9 @@ impl<'a> Priors<'a> {
         let weights = self.weights;
         let claims =
             self.hints.claimed.iter().filter(|&&claim| Legacy::of(claim) == Some(declared));
-        let is_in_language = LANGUAGES.iter().any(|language| {
-            language.cost_of(declared).is_some() && is_named(language, self.hints.lang)
-        });
+        let named = tags::named_by(self.hints.lang);
+        let is_in_language = (LANGUAGES.iter().enumerate())
+            .any(|(lane, language)| named >> lane & 1 != 0 && language.cost_of(declared).is_some());
         let agreeing = claims.count().clamp(1, 3) as i16 - 1 + i16::from(is_in_language);
         let trust =
             if declared == Legacy::Windows1252 { weights.trust_in_default } else { weights.trust };
@@ -124,21 +124,17 @@ impl<'a> Priors<'a> {
     pub fn languages(&self) -> Lanes {
         let mut costs = Lanes::ZERO;
         let Hints { tld, lang, locale, .. } = *self.hints;
-        if tld.is_none() && lang.is_none() && locale.is_none() {
-            return costs;
-        }
-        for (cost, language) in costs.0.iter_mut().zip(&LANGUAGES) {
-            if tld.is_some_and(|domain| lists(language.regions, domain)) {
-                *cost -= DOMAIN_BITS;
+        let mut favour = |mut languages: tags::Languages, bits: i16| {
+            while languages != 0 {
+                costs.0[languages.trailing_zeros() as usize] -= bits * self.weights.doubling;
+                languages &= languages - 1;
             }
-            for (tag, bonus) in [(lang, LANG_BITS), (locale, LOCALE_BITS)] {
-                if is_named(language, tag) {
-                    let has_region =
-                        subtags(tag).skip(1).any(|subtag| lists(language.regions, subtag));
-                    *cost -= if has_region { bonus + bonus / 2 } else { bonus };
-                }
-            }
-            *cost *= self.weights.doubling;
+        };
+        favour(tld.map_or(0, tags::of_region), DOMAIN_BITS);
+        for (tag, bits) in [(lang, LANG_BITS), (locale, LOCALE_BITS)] {
+            let named = tags::named_by(tag);
+            favour(named, bits);
+            favour(named & tags::suggested_by(tag), bits / 2);
         }
         costs
     }
@@ -167,20 +163,4 @@ fn has_tag(window: &[u8]) -> bool {
         [b'/' | b'!' | b'?', next, ..] => next.is_ascii_alphabetic(),
         _ => false,
     })
-}
-
-fn subtags(tag: Option<&str>) -> impl Iterator<Item = &str> {
-    tag.unwrap_or_default().trim().split(['-', '_', '.', '@'])
-}
-
-/// Whether `tag` names `language`. Templates and systems say English whatever the text is in.
-fn is_named(language: &Language, tag: Option<&str>) -> bool {
-    let Some(primary) = tag.and_then(|_| subtags(tag).next()) else { return false };
-    let own = language.tag.split('-').next().unwrap_or_default();
-    own != "en" && (lists(own, primary) || lists(language.aliases, primary))
-}
-
-fn lists(list: &str, item: &str) -> bool {
-    let mut members = list.as_bytes().split(|&byte| byte == b' ');
-    !item.is_empty() && members.any(|member| member.eq_ignore_ascii_case(item.as_bytes()))
 }

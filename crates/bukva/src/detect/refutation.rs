@@ -4,7 +4,7 @@
 //! win. It must read as good text, and do so nearly everywhere that the two differ.
 
 use super::price;
-use super::sample::Sample;
+use super::sample::{Sample, Word};
 use super::sets::{Bytes, Encodings};
 use crate::model::Weights;
 use crate::model::schema::BIT;
@@ -36,10 +36,10 @@ fn run(
     let (mut for_declared, mut for_rival, mut fluency) =
         (0, 0, i32::from(weights.challenger_allowance));
     let (mut declared_signs, mut rival_signs) = (0, 0);
-    while let Some(word) = sample.next(kernels, disputed) {
+    while let Some(sampled @ Word { bytes: word, .. }) = sample.next(kernels, disputed) {
         let as_declared =
-            kernels.least(price::read_in(word, declared, &mut declared_signs, weights));
-        let as_rival = kernels.least(price::read_in(word, rival, &mut rival_signs, weights));
+            kernels.least(price::read_in(sampled, declared, &mut declared_signs, weights));
+        let as_rival = kernels.least(price::read_in(sampled, rival, &mut rival_signs, weights));
         let best = as_declared.min(as_rival);
         let ceiling = price::ceiling(word, best, weights);
         if ceiling < best {

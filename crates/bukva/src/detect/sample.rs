@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::sets::Bytes;
+use crate::charref::{self, Context};
 use crate::simd::Kernels;
 
 /// A longer run of bytes is taken in parts.
@@ -46,6 +47,44 @@ fn key(word: &[u8]) -> u32 {
     })
 }
 
+/// A word, with the delimiter on each side that has one.
+#[derive(Clone, Copy)]
+pub(super) struct Word<'a> {
+    pub bytes: &'a [u8],
+    /// The letter of each reference that the word touches. Editors write only some letters so, as
+    /// in `&Sigma;ύ&nu;`.
+    pub neighbours: [Option<char>; 2],
+}
+
+impl<'a> Word<'a> {
+    #[inline(always)]
+    fn new(window: &'a [u8], Range { start, end }: Range<usize>) -> Self {
+        const LONGEST_REFERENCE: usize = 10;
+        let start = start - usize::from(start > 0 && is_delimiter(window[start - 1]));
+        let end = end + usize::from(window.get(end).is_some_and(|&byte| is_delimiter(byte)));
+        let mut neighbours = [None; 2];
+        if window[start] == b';' {
+            let before = &window[start.saturating_sub(LONGEST_REFERENCE)..=start];
+            let opening = before.iter().rposition(|&byte| byte == b'&');
+            neighbours[0] = opening.and_then(|at| referenced_letter(&before[at..]));
+        }
+        if window[end - 1] == b'&' {
+            let after = &window[end - 1..window.len().min(end + LONGEST_REFERENCE)];
+            let closing = after.iter().position(|&byte| byte == b';');
+            neighbours[1] = closing.and_then(|at| referenced_letter(&after[..=at]));
+        }
+        Self { bytes: &window[start..end], neighbours }
+    }
+}
+
+/// The letter that all of `source` is a reference to.
+#[cold]
+fn referenced_letter(source: &[u8]) -> Option<char> {
+    let reference = charref::references(source, Context::Text).next()?;
+    let letter = reference.value()?.chars().next()?;
+    (reference.span == (0..source.len()) && letter.is_alphabetic()).then_some(letter)
+}
+
 /// Distinct words of a window, in order.
 pub(super) struct Sample<'a> {
     pub window: &'a [u8],
@@ -79,9 +118,9 @@ impl<'a> Sample<'a> {
         &self.words[..self.count]
     }
 
-    /// The next new word that holds one of `wanted`, with the delimiter on each side that has one.
+    /// The next new word that holds one of `wanted`.
     #[inline(always)]
-    pub fn next(&mut self, kernels: impl Kernels, wanted: Bytes) -> Option<&'a [u8]> {
+    pub fn next(&mut self, kernels: impl Kernels, wanted: Bytes) -> Option<Word<'a>> {
         while self.count < MOST_WORDS {
             let skips_none = wanted == Bytes::ALL && self.repeats < PATIENCE;
             let sought = if skips_none { wanted } else { wanted.without(self.familiar) };
@@ -99,11 +138,7 @@ impl<'a> Sample<'a> {
             self.count_sightings(word, SIGHTING_IN_NEW_WORD);
             (self.words[self.count], self.keys[self.count]) = (range.clone(), key);
             self.count += 1;
-            let before = range.start > 0 && is_delimiter(self.window[range.start - 1]);
-            let after = self.window.get(range.end).is_some_and(|&byte| is_delimiter(byte));
-            return Some(
-                &self.window[range.start - usize::from(before)..range.end + usize::from(after)],
-            );
+            return Some(Word::new(self.window, range));
         }
         None
     }

@@ -6,7 +6,7 @@
 use arrayvec::ArrayVec;
 
 use super::priors::Priors;
-use super::sample::Sample;
+use super::sample::{Sample, Word};
 use super::sets::{Bytes, Encodings};
 use super::shortlist::Shortlist;
 use super::{price, surroundings};
@@ -100,14 +100,14 @@ struct Totals<'a> {
 
 impl Totals<'_> {
     #[inline(always)]
-    fn read(&mut self, kernels: impl Kernels, word: &[u8]) {
+    fn read(&mut self, kernels: impl Kernels, sampled @ Word { bytes: word, .. }: Word) {
         let bytes = Bytes::of(word);
         let mut readings = ArrayVec::<(Lanes, Encodings), COUNT>::new();
         let mut best = i16::MAX;
         for (encoding, group) in self.scores.remaining.by_reading(bytes) {
             let known = self.signs[self.encodings.position(encoding)];
             let mut signs = known;
-            let costs = price::read_in(word, encoding, &mut signs, self.weights);
+            let costs = price::read_in(sampled, encoding, &mut signs, self.weights);
             if signs != known {
                 for member in group.iter() {
                     self.signs[self.encodings.position(member)] |= signs & !known;

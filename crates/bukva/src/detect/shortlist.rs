@@ -6,6 +6,7 @@
 use super::pairs::Pairs;
 use super::priors::Priors;
 use super::sets::{Bytes, Encodings};
+use crate::Encoding;
 use crate::model::schema::legacy::{COUNT, EXTENSIONS, Legacy, STEP};
 use crate::model::tables::pair_rows;
 use crate::simd::{Kernels, Lanes, with_kernels};
@@ -78,6 +79,24 @@ impl<'a> Shortlist<'a> {
             Some(next)
         })
     }
+}
+
+/// Whether the first byte pairs of some words are typical of `encoding`. It spares the language model.
+pub(crate) fn has_usual_pairs(words: &[u8], encoding: Encoding) -> bool {
+    let Some(lane) = Legacy::of(encoding).map(|known| known as usize) else { return false };
+    let (mut at, mut before, mut steps, mut count) = (0, b' ', 0, 0);
+    while let [byte, after, ..] = words[at..]
+        && count < FIRST_DECISIVE_ROUND * ROUND
+    {
+        if !byte.is_ascii() {
+            for row in pair_rows(before, byte, after) {
+                steps += i16::from(row[lane % row.len()] >> (4 * (lane / row.len())) & 15);
+            }
+            (at, count) = (at + 1, count + 1);
+        }
+        (before, at) = (words[at], at + 1);
+    }
+    steps <= USUAL_STEPS_PER_PAIR * count
 }
 
 #[inline(always)]
@@ -160,10 +179,12 @@ fn near_the_best(
     }
     near = near.within(encodings);
     if let Some(best_common) = near.without(priors.reserves).iter().map(total).min() {
-        let better = Encodings(kernels.at_most(totals, best_common - 1));
         // Box drawing reads alike in many DOS pages, of which browsers know only one.
-        if near.within(better).len() == 0 && !near.contains(Legacy::Ibm866) {
-            near = near.without(priors.reserves);
+        let has_boxes = near.contains(Legacy::Ibm866) && total(Legacy::Ibm866) == best_common;
+        if !has_boxes {
+            let no_better =
+                Encodings::ALL.without(Encodings(kernels.at_most(totals, best_common - 1)));
+            near = near.without(priors.reserves.within(no_better));
         }
     }
     for (extension, base) in EXTENSIONS {

@@ -277,6 +277,23 @@ fn false_declarations_fall() {
     }
 }
 
+#[test]
+fn letters_written_as_references_belong_to_their_word() {
+    let page = "<p>&Kappa;&alpha;&lambda;ώ&sigmaf; &#942;&rho;&theta;&alpha;&tau;&epsilon;: \
+        &Sigma;ύ&nu;&delta;&epsilon;&sigma;&eta;, &#960;ό&#955;&#951;</p>";
+    let bytes = encode(page, Encoding::WINDOWS_1253);
+    assert_eq!(guess(&bytes, &Hints::default()).encoding.decode(&bytes), page);
+}
+
+#[test]
+fn an_odd_opening_does_not_decide_a_long_text() {
+    let opening = encode("今天的天气很好，我们一起去公园散步。\n", Encoding::GBK);
+    let line = "Вчера вечером мы долго гуляли по старому городу. Было тепло.\n";
+    let bytes = [opening, encode(&line.repeat(40), Encoding::WINDOWS_1251)].concat();
+    assert_eq!(guess(&bytes, &Hints::default()).encoding, Encoding::WINDOWS_1251);
+    assert_eq!(rank(&bytes, &Hints::default())[0].encoding, Encoding::WINDOWS_1251);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

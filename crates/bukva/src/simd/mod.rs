@@ -47,7 +47,7 @@ pub(crate) use scoring::{Kernels, Lanes, Plain, Vector, with_kernels};
 pub(crate) use single_byte::ByteTable;
 pub(crate) use splice::{Snippet, splice};
 pub(crate) use utf8::valid_utf8_prefix;
-pub(crate) use utf8_shape::{has_utf8_sequence, utf8_shape};
+pub(crate) use utf8_shape::{find_utf8_run, has_utf8_sequence, utf8_shape};
 pub(crate) use utf16::{ByteOrder, decode_utf16};
 pub use widen::{Measure, Unit, Width};
 pub(crate) use widen::{encode_utf16, measure, widen};

@@ -5,7 +5,7 @@
 use fearless_simd::prelude::*;
 
 use super::block::{BLOCK, Block, Blocks};
-use super::lanes::{is_continuation, load, load_padded, prefetch};
+use super::lanes::{is_continuation, is_high, load, load_padded, prefetch};
 use super::{dispatch, with_kernels};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,18 +14,91 @@ pub(crate) struct Shape {
     pub high: usize,
     /// The places where a continuation byte is missing or unexpected, or a byte can lead nothing.
     pub faults: usize,
+    /// The characters in those runs of non-ASCII bytes that have no fault.
+    pub clean: usize,
 }
 
-/// A run of non-ASCII bytes that has no fault.
-pub(crate) struct Run {
-    pub end: usize,
-    pub characters: usize,
+pub(crate) fn utf8_shape(bytes: &[u8]) -> Shape {
+    with_kernels!(kernels => measure(kernels, bytes))
 }
 
-/// Measures `bytes`, and gives `on_run` each run.
-#[inline]
-pub(crate) fn utf8_shape(bytes: &[u8], mut on_run: impl FnMut(Run)) -> Shape {
-    with_kernels!(kernels => measure(kernels, bytes, &mut on_run))
+/// The start of the first run of non-ASCII bytes that has no fault, at `from` or after it.
+pub(crate) fn find_utf8_run(bytes: &[u8], from: usize) -> Option<usize> {
+    dispatch!(
+        simd => find_run_vector(simd, bytes, from),
+        else (from..bytes.len()).find(|&at| starts_run(bytes, at))
+    )
+}
+
+#[inline(always)]
+fn starts_run(bytes: &[u8], at: usize) -> bool {
+    let mut rest = &bytes[at..];
+    if bytes[..at].last().is_some_and(|before| !before.is_ascii()) || rest[0].is_ascii() {
+        return false;
+    }
+    loop {
+        rest = match rest {
+            [] | [..0x80, ..] => return true,
+            [0xc2..=0xdf, 0x80..=0xbf, rest @ ..]
+            | [0xe0..=0xef, 0x80..=0xbf, 0x80..=0xbf, rest @ ..]
+            | [0xf0..=0xf4, 0x80..=0xbf, 0x80..=0xbf, 0x80..=0xbf, rest @ ..] => rest,
+            _ => return false,
+        };
+    }
+}
+
+#[inline(always)]
+fn find_run_vector<S: Simd>(simd: S, bytes: &[u8], from: usize) -> Option<usize> {
+    let width = S::u8s::LEN;
+    if from < bytes.len() && starts_run(bytes, from) {
+        return Some(from);
+    }
+    // Each lane has the byte before a run.
+    let mut at = from;
+    while at < bytes.len() {
+        let rest = &bytes[at..];
+        let mut starts = 0;
+        if let Some(group) = rest.get(..2 * BLOCK + 3) {
+            prefetch(group, 2048);
+            prefetch(group, 2048 + BLOCK);
+            let mut any = S::mask8s::splat(simd, false);
+            for part in (0..2 * BLOCK).step_by(width) {
+                any |= may_start_run(simd, &group[part..]);
+            }
+            if any.any_true() {
+                for part in (0..2 * BLOCK).step_by(width) {
+                    starts |= u128::from(may_start_run(simd, &group[part..]).to_bitmask()) << part;
+                }
+            }
+        } else {
+            for part in (0..rest.len().min(2 * BLOCK)).step_by(width) {
+                starts |= u128::from(may_start_run(simd, &rest[part..]).to_bitmask()) << part;
+            }
+        }
+        while starts != 0 {
+            let start = at + 1 + starts.trailing_zeros() as usize;
+            if starts_run(bytes, start) {
+                return Some(start);
+            }
+            starts &= starts - 1;
+        }
+        at += 2 * BLOCK;
+    }
+    None
+}
+
+/// The lanes that are ASCII and have the start of a character of the right length after them.
+#[inline(always)]
+fn may_start_run<S: Simd>(simd: S, bytes: &[u8]) -> S::mask8s {
+    let before = load_padded(simd, bytes);
+    let lead = load_padded(simd, bytes.get(1..).unwrap_or_default());
+    let second = load_padded(simd, bytes.get(2..).unwrap_or_default());
+    let third = load_padded(simd, bytes.get(3..).unwrap_or_default());
+    let is_short = lead.cast_signed().simd_lt(0xe0_u8.cast_signed());
+    is_high::<S>(lead & !before)
+        & lead.cast_signed().simd_gt(0xc1_u8.cast_signed())
+        & is_continuation::<S>(second)
+        & (is_short ^ is_continuation::<S>(third))
 }
 
 /// Whether `bytes` have any lead byte with its continuation bytes. Most legacy pages have none,
@@ -82,7 +155,7 @@ fn has_pair<S: Simd>(simd: S, group: &[u8]) -> bool {
 }
 
 #[inline(always)]
-fn measure(blocks: impl Blocks, bytes: &[u8], on_run: &mut impl FnMut(Run)) -> Shape {
+fn measure(blocks: impl Blocks, bytes: &[u8]) -> Shape {
     let mut shape = Shape::default();
     let (mut owed, mut last_was_high, mut in_clean_run) = (0, 0, false);
     // The lead bytes of a run that the last block ended in.
@@ -117,8 +190,7 @@ fn measure(blocks: impl Blocks, bytes: &[u8], on_run: &mut impl FnMut(Run)) -> S
             earlier + (lead & !u64::MAX.unbounded_shr(length)).count_ones() as usize
         };
         while ends != 0 {
-            let end = ends.trailing_zeros();
-            on_run(Run { end: at + end as usize, characters: leads_before(end) });
+            shape.clean += leads_before(ends.trailing_zeros());
             ends &= ends - 1;
         }
         if in_clean_run {
@@ -162,13 +234,13 @@ mod tests {
         ]
         .concat();
         at_every_level(|level| {
-            for padding in 0..140 {
-                let bytes = [&vec![b'a'; padding], &sample[..]].concat();
-                let mut ends = Vec::new();
-                let shape =
-                    utf8_shape(&bytes, |run| ends.push((run.end - padding, run.characters)));
-                assert_eq!(ends, [(2, 1), (16, 2), (25, 1)], "{level} {padding}");
-                assert_eq!(shape, Shape { high: 19, faults: 4 }, "{level} {padding}");
+            for (padding, after) in (0..270).flat_map(|padding| [(padding, 0), (padding, 200)]) {
+                let bytes = [&vec![b'a'; padding], &sample[..], &vec![b'a'; after]].concat();
+                let next = |&start: &usize| find_utf8_run(&bytes, start + 1);
+                let starts = std::iter::successors(find_utf8_run(&bytes, 0), next);
+                assert!(starts.map(|start| start - padding).eq([0, 9, 23]), "{level} {padding}");
+                let shape = Shape { high: 19, faults: 4, clean: 4 };
+                assert_eq!(utf8_shape(&bytes), shape, "{level} {padding}");
             }
         });
     }

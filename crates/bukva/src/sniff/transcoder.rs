@@ -37,6 +37,8 @@ pub(super) struct Transcoder {
     seeks_lines: bool,
     /// Whether no word can be UTF-8 in legacy text.
     pub is_unmixed: bool,
+    /// False if the whole input has been searched for joins already, and has none.
+    pub may_have_joins: bool,
     /// The offset in the input at which the evidence for the verdict ended.
     pub evidence_end: usize,
 }
@@ -55,6 +57,7 @@ impl Transcoder {
             words: Words::default(),
             seeks_lines: is_plain_text,
             is_unmixed: false,
+            may_have_joins: true,
             evidence_end: usize::MAX,
             verdict,
         }
@@ -110,7 +113,8 @@ impl Transcoder {
     /// the byte order marks of joined files.
     pub fn inspect(&mut self, block: &[u8], hints: &Hints) -> &[Span] {
         self.spans.clear();
-        match self.joins.as_mut().and_then(|joins| joins.parts(block)) {
+        let joins = self.joins.as_mut().filter(|_| self.may_have_joins);
+        match joins.and_then(|joins| joins.parts(block)) {
             None => self.inspect_narrow(block, 0..block.len(), hints),
             Some(parts) => {
                 let mut done = 0;

@@ -97,7 +97,8 @@ impl Sniffer {
         goal: Goal,
         finish: impl FnOnce(Body<'a>, Verdict) -> T,
     ) -> T {
-        if let Some((transcoder, declarations, start)) = self.open_joined(bytes) {
+        let has_join = self.has_join(bytes);
+        if has_join && let Some((transcoder, declarations, start)) = self.open_joined(bytes) {
             let (body, verdict) =
                 mend(bytes, start, start, transcoder, &self.hints(&declarations), goal);
             return finish(body, verdict);
@@ -116,11 +117,11 @@ impl Sniffer {
                 if window.is_none() || verdict.encoding == Encoding::UTF_8 {
                     return finish(text(), verdict);
                 }
-                let (body, verdict) = self.read_in_stages(bytes, valid, goal);
+                let (body, verdict) = self.read_in_stages(bytes, valid, has_join, goal);
                 finish(body, verdict)
             }
             None => {
-                let (body, verdict) = self.read_in_stages(bytes, valid, goal);
+                let (body, verdict) = self.read_in_stages(bytes, valid, has_join, goal);
                 finish(body, verdict)
             }
         }
@@ -132,6 +133,7 @@ impl Sniffer {
         &self,
         bytes: &'a [u8],
         valid: &'a str,
+        has_join: bool,
         goal: Goal,
     ) -> (Body<'a>, Verdict) {
         let Opening { bom_length, outcome } = self.open(self.head(bytes));
@@ -156,6 +158,7 @@ impl Sniffer {
         let mut transcoder =
             Transcoder::new(judgement.verdict, window.offset, self.is_plain_text());
         transcoder.is_unmixed = judgement.is_unmixed;
+        transcoder.may_have_joins = has_join;
         mend(bytes, bom_length, window.offset, transcoder, &self.hints(&declarations), goal)
     }
 
@@ -163,17 +166,19 @@ impl Sniffer {
         self.document_kind().is_plain_text()
     }
 
+    #[inline]
+    fn has_join(&self, bytes: &[u8]) -> bool {
+        let recovers = self.policy == Policy::Recover && self.forced.is_none();
+        self.is_plain_text() && recovers && mixed::has_join(bytes)
+    }
+
     /// Opens plain text that may be several files joined. Its first part alone gives the verdict.
     ///
     /// Also returns the length of its byte order mark.
     #[inline]
     pub(super) fn open_joined(&self, bytes: &[u8]) -> Option<(Transcoder, Declarations, usize)> {
-        let recovers = self.policy == Policy::Recover && self.forced.is_none();
-        if !(self.is_plain_text() && recovers && mixed::has_join(bytes)) {
-            return None;
-        }
         // The first part of a binary file can be too short to show what it is.
-        if signature::has_magic_number(bytes) {
+        if !self.has_join(bytes) || signature::has_magic_number(bytes) {
             return None;
         }
         let first = mixed::first_part(bytes);

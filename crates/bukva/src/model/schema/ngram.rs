@@ -53,8 +53,8 @@ impl Key {
     #[inline(always)]
     pub fn new([first, second, third]: [u32; 3]) -> Self {
         let packed = u64::from(first) << 42 | u64::from(second) << 21 | u64::from(third);
-        let product = u128::from(packed) * 0x9e37_79b9_7f4a_7c15;
-        Self((product >> 64) as u64 ^ product as u64)
+        const FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
+        Self(high_product(packed, FACTOR) ^ packed.wrapping_mul(FACTOR))
     }
 
     #[inline(always)]
@@ -71,6 +71,18 @@ impl Key {
     pub fn fingerprint(self) -> u32 {
         self.0 as u32 & u32::MAX >> OFFSET_BITS
     }
+}
+
+/// The high half of a product.
+#[inline(always)]
+fn high_product(left: u64, right: u64) -> u64 {
+    if !cfg!(target_family = "wasm") {
+        return ((u128::from(left) * u128::from(right)) >> 64) as u64;
+    }
+    // There the wide product would be a call.
+    let [(a, b), (c, d)] = [left, right].map(|factor| (factor >> 32, factor & 0xffff_ffff));
+    let middle = a * d + ((b * d) >> 32);
+    a * c + (middle >> 32) + ((b * c + (middle & 0xffff_ffff)) >> 32)
 }
 
 /// Maps `hash` evenly onto `0..length`.

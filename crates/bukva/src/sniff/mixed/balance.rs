@@ -11,6 +11,8 @@ use crate::{Claim, Encoding, Source, model, simd};
 /// How many non-ASCII bytes are counted, and how many words are priced.
 const BYTES_COUNTED: usize = 4096;
 const WORDS_PRICED: usize = 64;
+/// Counting stops after this many faults, if most bytes are faults and nothing declares UTF-8.
+const FAULTS_COUNTED: usize = 384;
 /// Legacy text has fewer characters in valid runs than one for this many faults.
 const FAULTS_PER_CHANCE_CHARACTER: usize = 8;
 /// Legacy text is not valid UTF-8 for this many distinct bytes, or accents in Latin words.
@@ -56,9 +58,12 @@ pub(crate) fn weigh(window: &Window, claims: &[Claim], hints: &Hints) -> Balance
     let (mut sample, mut high, mut faults, mut clean) = (&bytes[..0], 0, 0, 0);
     while high < BYTES_COUNTED && sample.len() < bytes.len() {
         let piece = &bytes[sample.len()..bytes.len().min(sample.len() + BYTES_COUNTED / 2)];
-        let shape = simd::utf8_shape(piece, |run| clean += run.characters);
-        (high, faults) = (high + shape.high, faults + shape.faults);
+        let shape = simd::utf8_shape(piece);
+        (high, faults, clean) = (high + shape.high, faults + shape.faults, clean + shape.clean);
         sample = &bytes[..sample.len() + piece.len()];
+        if utf8_claim.is_none() && faults >= FAULTS_COUNTED && high < 2 * faults {
+            break;
+        }
     }
     // Bytes are counted too, as Chinese has so few spaces that each of its runs may hold a stray.
     let is_mostly_utf8 = clean >= 3 * faults || high >= 12 * faults;

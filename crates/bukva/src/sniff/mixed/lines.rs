@@ -131,11 +131,13 @@ fn probes(bytes: &[u8], count: usize) -> impl Iterator<Item = usize> {
 }
 
 fn reads_badly(rest: &[u8], encoding: Encoding) -> bool {
-    let (sample, mut text) = (&rest[..rest.len().min(PROBE)], String::with_capacity(4 * PROBE));
+    let sample = &rest[..rest.len().min(PROBE)];
     // Among ASCII, a few letters are too little to go on.
-    if 2 * sample.iter().filter(|byte| !byte.is_ascii()).count() < PROBE {
+    let is_sparse = 2 * sample.iter().filter(|byte| !byte.is_ascii()).count() < PROBE;
+    if is_sparse || detect::has_usual_pairs(sample, encoding) {
         return false;
     }
+    let mut text = String::with_capacity(4 * PROBE);
     encoding.decoder().push(sample, &mut text);
     model::cost(&text) > FLUENT_BITS * sample.len() as f32
 }

@@ -57,6 +57,9 @@ impl Words {
 
     pub(super) fn utf8_in_legacy(&mut self, bytes: &[u8], legacy: Encoding) -> Vec<Range<usize>> {
         let valid = valid_words(bytes);
+        if valid.is_empty() {
+            return valid;
+        }
         if !self.has_utf8 {
             // One run has to prove it alone. One or two Chinese characters are often valid UTF-8.
             let can_prove = |word: &&Range<usize>| {
@@ -176,16 +179,12 @@ fn ends_with_reference(bytes: &[u8]) -> bool {
 /// The words that are valid UTF-8 and not ASCII.
 fn valid_words(bytes: &[u8]) -> Vec<Range<usize>> {
     let (mut words, mut done) = (Vec::new(), 0);
-    if simd::has_utf8_sequence(bytes) {
-        simd::utf8_shape(bytes, |run| {
-            if run.end > done {
-                let word = widen(bytes, run.end, is_delimiter);
-                done = word.end;
-                if str::from_utf8(&bytes[word.clone()]).is_ok() {
-                    words.push(word);
-                }
-            }
-        });
+    while let Some(start) = simd::find_utf8_run(bytes, done) {
+        let word = widen(bytes, start, is_delimiter);
+        done = word.end;
+        if str::from_utf8(&bytes[word.clone()]).is_ok() {
+            words.push(word);
+        }
     }
     words
 }
