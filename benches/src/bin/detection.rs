@@ -1,12 +1,22 @@
 //! Detection on undeclared legacy pages, against CED and chardetng.
 
 use anyhow::Result;
-use bukva::Sniffer;
+use bukva::{Encoding, Sniffer};
 use bukva_bench::{Options, Pages, Table, handbook, rivals};
+
+/// The row that has all the user's pages, in many encodings.
+const ALL: &str = "all legacy";
 
 fn main() -> Result<()> {
     let options = Options::from_args();
     let mut groups = options.own_pages()?;
+    groups.retain(|group| is_legacy(group.encoding));
+    groups.iter_mut().flat_map(|group| &mut group.pages).for_each(|page| blank_labels(page));
+    if let Some(first) = groups.first() {
+        let pages = groups.iter().flat_map(|group| group.pages.clone()).collect();
+        groups.insert(0, Pages { name: ALL.into(), encoding: first.encoding, pages });
+    }
+    groups.retain(|group| options.wants(&group.name));
     for language in handbook() {
         for &encoding in language.legacy {
             if options.wants(&format!("{} {encoding}", language.locale)) {
@@ -26,6 +36,22 @@ fn main() -> Result<()> {
         table.finish();
     }
     Ok(())
+}
+
+fn is_legacy(encoding: Encoding) -> bool {
+    encoding.is_ascii_compatible() && encoding != Encoding::UTF_8
+}
+
+/// Puts spaces in the place of each label that the page declares.
+fn blank_labels(page: &mut [u8]) {
+    while let Some(claim) = Sniffer::new().claims(page).first()
+        && let Some(offset) = claim.offset
+        && let label @ [_, ..] = claim.label.as_bytes()
+        && let Some(at) =
+            page[offset..].windows(label.len()).position(|word| word.eq_ignore_ascii_case(label))
+    {
+        page[offset + at..][..label.len()].fill(b' ');
+    }
 }
 
 fn sniff(options: &Options, table: &mut Table, pages: &Pages) {
@@ -64,6 +90,9 @@ fn decode(options: &Options, table: &mut Table, pages: &Pages) {
 }
 
 fn check(options: &Options, table: &mut Table, pages: &Pages) {
+    if pages.name == ALL {
+        return;
+    }
     let told = Sniffer::new().content_type(format!("text/html; charset={}", pages.encoding));
     let untold = Sniffer::new();
     let race = options
