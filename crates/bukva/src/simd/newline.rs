@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::dispatch;
-use super::lanes::load;
+use super::lanes::{READ_AHEAD, load, prefetch};
 
 /// The offset of the first line feed that has one of `next` after it.
 pub(crate) fn find_newline_before(bytes: &[u8], next: [u8; 2]) -> Option<usize> {
@@ -23,6 +23,9 @@ fn vector<S: Simd>(simd: S, bytes: &[u8], next: [u8; 2]) -> Option<usize> {
         // Zero where a line feed has one of `next` after it.
         let mut least = S::u8s::splat(simd, 1);
         for start in (0..4).map(|index| index * width) {
+            if start % 64 == 0 {
+                prefetch(group, READ_AHEAD + start);
+            }
             let (first, second) = (load(simd, &group[start..]), load(simd, &group[start + 1..]));
             least = least.min((first ^ b'\n') | (second ^ next[0]).min(second ^ next[1]));
         }

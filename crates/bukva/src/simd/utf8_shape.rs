@@ -5,7 +5,7 @@
 use fearless_simd::prelude::*;
 
 use super::block::{BLOCK, Block, Blocks};
-use super::lanes::{is_continuation, is_high, load, load_padded, prefetch};
+use super::lanes::{READ_AHEAD, is_continuation, is_high, load, load_padded, prefetch};
 use super::{dispatch, with_kernels};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,30 +49,29 @@ fn starts_run(bytes: &[u8], at: usize) -> bool {
 
 #[inline(always)]
 fn find_run_vector<S: Simd>(simd: S, bytes: &[u8], from: usize) -> Option<usize> {
+    const GROUP: usize = 2 * BLOCK;
     let width = S::u8s::LEN;
     if from < bytes.len() && starts_run(bytes, from) {
         return Some(from);
     }
     // Each lane has the byte before a run.
-    let mut at = from;
+    let (mut at, mut last) = (from, [0; GROUP + 3]);
     while at < bytes.len() {
         let rest = &bytes[at..];
-        let mut starts = 0;
-        if let Some(group) = rest.get(..2 * BLOCK + 3) {
-            prefetch(group, 2048);
-            prefetch(group, 2048 + BLOCK);
-            let mut any = S::mask8s::splat(simd, false);
-            for part in (0..2 * BLOCK).step_by(width) {
-                any |= may_start_run(simd, &group[part..]);
-            }
-            if any.any_true() {
-                for part in (0..2 * BLOCK).step_by(width) {
-                    starts |= u128::from(may_start_run(simd, &group[part..]).to_bitmask()) << part;
-                }
-            }
-        } else {
-            for part in (0..rest.len().min(2 * BLOCK)).step_by(width) {
-                starts |= u128::from(may_start_run(simd, &rest[part..]).to_bitmask()) << part;
+        let group = rest.first_chunk::<{ GROUP + 3 }>().unwrap_or_else(|| {
+            last.fill(0);
+            last[..rest.len()].copy_from_slice(rest);
+            &last
+        });
+        prefetch(rest, READ_AHEAD);
+        prefetch(rest, READ_AHEAD + BLOCK);
+        let (mut any, mut starts) = (S::mask8s::splat(simd, false), 0);
+        for part in (0..GROUP).step_by(width) {
+            any |= may_start_run(simd, &group[part..]);
+        }
+        if any.any_true() {
+            for part in (0..GROUP).step_by(width) {
+                starts |= u128::from(may_start_run(simd, &group[part..]).to_bitmask()) << part;
             }
         }
         while starts != 0 {
@@ -82,7 +81,7 @@ fn find_run_vector<S: Simd>(simd: S, bytes: &[u8], from: usize) -> Option<usize>
             }
             starts &= starts - 1;
         }
-        at += 2 * BLOCK;
+        at += GROUP;
     }
     None
 }
@@ -90,10 +89,8 @@ fn find_run_vector<S: Simd>(simd: S, bytes: &[u8], from: usize) -> Option<usize>
 /// The lanes that are ASCII and have the start of a character of the right length after them.
 #[inline(always)]
 fn may_start_run<S: Simd>(simd: S, bytes: &[u8]) -> S::mask8s {
-    let before = load_padded(simd, bytes);
-    let lead = load_padded(simd, bytes.get(1..).unwrap_or_default());
-    let second = load_padded(simd, bytes.get(2..).unwrap_or_default());
-    let third = load_padded(simd, bytes.get(3..).unwrap_or_default());
+    let (before, lead) = (load(simd, bytes), load(simd, &bytes[1..]));
+    let (second, third) = (load(simd, &bytes[2..]), load(simd, &bytes[3..]));
     let is_short = lead.cast_signed().simd_lt(0xe0_u8.cast_signed());
     is_high::<S>(lead & !before)
         & lead.cast_signed().simd_gt(0xc1_u8.cast_signed())
@@ -147,7 +144,7 @@ fn has_pair<S: Simd>(simd: S, group: &[u8]) -> bool {
     // Zero where the first byte is 0xC2 or more and the second is from 0x80 to 0xBF.
     let (mut least, floor) = (S::u8s::splat(simd, 1), S::u8s::splat(simd, 0xc2));
     for at in (0..4).map(|index| index * S::u8s::LEN) {
-        prefetch(group, 2048 + at);
+        prefetch(group, READ_AHEAD + at);
         let (first, second) = (load(simd, &group[at..]), load(simd, &group[at + 1..]));
         least = least.min(floor.saturating_sub(first) | ((second ^ 0x80) & 0xc0));
     }

@@ -209,8 +209,14 @@ impl Sniffer {
             Some((_, declared)) if !declared.is_ascii_compatible() => Some(declared),
             _ => prohibited_label.or(is_declared_utf8.then_some(Encoding::UTF_8)),
         };
-        let found = signature::find(head, expected, binding.is_none())
-            .and_then(|signature| self.admit(signature, head));
+        let found = signature::find(head, expected, binding.is_none()).and_then(|signature| {
+            match self.admit(signature, head)? {
+                Signature::Text(found) if Some(found) != expected && !self.refuses(found) => {
+                    self.allowed_for(found).map(Signature::Text)
+                }
+                signature => Some(signature),
+            }
+        });
         let mut refute = |chosen| {
             notes.extend(claimed.map(|(claim, declared)| {
                 let evidence = Evidence::of_reading(head, declared, chosen);

@@ -1,5 +1,6 @@
 //! What a caller knows of the encoding, short of naming it.
 
+use super::signature::is_iso_2022_jp;
 use super::{Policy, Sniffer};
 use crate::detect::{self, Encodings};
 use crate::model::schema::legacy::Legacy;
@@ -11,6 +12,8 @@ pub(super) struct Priors {
     pub odds: Vec<(Encoding, f32)>,
     /// The legacy encodings that the caller has not allowed.
     excluded: Encodings,
+    /// The others that the caller has allowed, if it has named any encodings.
+    others: Option<Vec<Encoding>>,
 }
 
 impl Sniffer {
@@ -37,10 +40,29 @@ impl Sniffer {
     /// Sets the only legacy encodings that may be guessed. If it names none that the
     /// [detector](crate::detect()) knows, windows-1252 stands in.
     ///
-    /// Declarations still count, and UTF-8 and UTF-16 are still recognised.
+    /// Declarations still count, UTF-8, UTF-16 and UTF-32 are still recognised, and markup in a
+    /// prohibited encoding is still refused.
     pub fn encodings(mut self, encodings: impl IntoIterator<Item = Encoding>) -> Self {
-        self.priors.excluded = Encodings::ALL.without(Encodings::of(encodings));
+        let (legacy, others): (Vec<_>, _) =
+            encodings.into_iter().partition(|&encoding| Legacy::of(encoding).is_some());
+        self.priors.excluded = Encodings::ALL.without(Encodings::of(legacy));
+        self.priors.others = Some(others);
         self
+    }
+
+    /// The encoding that a signature shows if the caller allows it, or else its allowed relative.
+    pub(super) fn allowed_for(&self, found: Encoding) -> Option<Encoding> {
+        let is_unicode =
+            found.is_utf16() || matches!(found, Encoding::UTF_32LE | Encoding::UTF_32BE);
+        match &self.priors.others {
+            Some(others) if !is_unicode && !others.contains(&found) => {
+                others.iter().copied().find(|&other| {
+                    found.is_ebcdic() && other.is_ebcdic()
+                        || is_iso_2022_jp(found) && is_iso_2022_jp(other)
+                })
+            }
+            _ => Some(found),
+        }
     }
 
     /// The chance that `encoding` gives the right text for `bytes`, and the language when read so.

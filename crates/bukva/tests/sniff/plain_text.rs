@@ -171,3 +171,18 @@ fn a_stream_reads_early_ascii_in_the_encoding_that_it_guesses_later() {
     stream.finish(&mut streamed).unwrap();
     assert_eq!(streamed, plain().decode(&bytes).unwrap().text);
 }
+
+#[test]
+fn only_the_encodings_that_the_caller_allows_are_guessed() {
+    let ebcdic = Encoding::all().filter(|encoding| encoding.is_ebcdic()).nth(1).unwrap();
+    for (encoding, text) in prohibited_texts() {
+        let bytes = encoding.encode(&text).unwrap();
+        let found = plain().encodings([Encoding::WINDOWS_1251, ebcdic]).sniff(&bytes).encoding;
+        let expected = match encoding {
+            Encoding::UTF_32LE | Encoding::UTF_32BE => vec![encoding],
+            _ if encoding.is_ebcdic() => vec![ebcdic],
+            _ => vec![Encoding::WINDOWS_1252, Encoding::UTF_8],
+        };
+        assert!(expected.contains(&found), "{encoding} as {found}");
+    }
+}
