@@ -28,6 +28,10 @@ fn flags(shell: &Shell) -> Result<Vec<String>> {
     let home = std::env::home_dir().context("there is no home folder")?;
     let cargo = shell.var_os("CARGO_HOME").map_or(home.join(".cargo"), PathBuf::from);
     let mut flags = vec!["-Ctarget-feature=+simd128".to_owned()];
+    // V8 calls out to C for each `memory.copy`, so short copies are better spelt out.
+    flags.extend(
+        ["memcpy", "memset", "memmove"].map(|call| format!("-Cllvm-args=--max-store-{call}=16")),
+    );
     // Panics name their files, and the builder's folders are no business of the package's users.
     for sources in shell.read_dir(cargo.join("registry/src")).unwrap_or_default() {
         flags.push(format!("--remap-path-prefix={}=crates.io", sources.display()));

@@ -1,54 +1,73 @@
-// Packs the model's largest tables. `package/src/tables.ts` describes the packings, and undoes them.
+// Packs the library's largest tables. `src/tables.rs` describes the packings, and undoes them.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { OFFSET_BITS, type PACKINGS, unpackTables } from "../package/src/tables.js";
+import { deflateRawSync } from "node:zlib";
+import type { InitOutput } from "#wasm";
+
+const PACKINGS = ["columns", "lines", "differences", "slots", "rows"] as const;
+const PAIR_ROW = 32;
+const OFFSET_MASK = (1 << 20) - 1;
 
 interface Packed {
   table: Buffer;
-  packing: keyof typeof PACKINGS;
+  packing: (typeof PACKINGS)[number];
   parameter: number;
-  bytes: Uint8Array;
+  parts: Uint8Array[];
 }
 
-const read = (path: string): Buffer => readFileSync(`../bukva/src/${path}.bin`);
+const read = (name: string): Buffer => readFileSync(`../bukva/src/${name}.bin`);
 
-/** A width that no longer fits its table costs only bytes, and a test holds the package's size. */
-function packAll(): Packed[] {
+function packModel(): Packed[] {
   return [
-    nibbles(read("model/data/pairs-after"), 32),
-    nibbles(read("model/data/pairs-before"), 32),
-    slots(read("model/data/ngram-slots")),
+    lines(read("model/data/pairs-after")),
+    lines(read("model/data/pairs-before")),
     differences(read("model/data/ascii-rows"), 42, read("model/data/ascii-index")),
+    slots(read("model/data/ngram-slots")),
+    rows(read("model/data/ngram-rows")),
     columns(read("model/data/ngram-pilots"), 2),
     columns(read("repair/pairs"), 8),
   ];
 }
 
-function transpose(bytes: ArrayLike<number>, width: number): Uint8Array {
-  const height = bytes.length / width;
-  const source = (at: number) => (at % height) * width + Math.floor(at / height);
-  return new Uint8Array(bytes.length).map((_, at) => bytes[source(at)]!);
+/** The first `count` bytes of each number, a column for each. */
+function bytesOf(numbers: number[], count = 2): Uint8Array[] {
+  return Array.from({ length: count }, (_, at) => Uint8Array.from(numbers, (n) => n >> (8 * at)));
+}
+
+function range<T>(length: number, item: (index: number) => T): T[] {
+  return Array.from({ length }, (_, index) => item(index));
 }
 
 function columns(table: Buffer, width: number): Packed {
-  return { table, packing: "columns", parameter: width, bytes: transpose(table, width) };
+  const column = (at: number) =>
+    new Uint8Array(table.length / width).map((_, row) => table[row * width + at]!);
+  return { table, packing: "columns", parameter: width, parts: range(width, column) };
 }
 
-function nibbles(table: Buffer, width: number): Packed {
-  const [all, half] = [transpose(table, width), table.length / 2];
-  const bytes = new Uint8Array(table.length);
-  for (let at = 0; at < half; at++) {
-    const [upper, lower] = [all[2 * at]!, all[2 * at + 1]!];
-    bytes[at] = (upper & 15) | (lower << 4);
-    bytes[half + at] = (upper >> 4) | (lower & 0xf0);
-  }
-  return { table, packing: "nibbles", parameter: width, bytes };
+function lines(table: Buffer): Packed {
+  const [BLOCKS, ENCODINGS] = [128, 2 * PAIR_ROW];
+  const height = table.length / BLOCKS / PAIR_ROW;
+  // A line is a hexadecimal digit for each row.
+  const all = range(BLOCKS * ENCODINGS, (index) => {
+    const [block, encoding] = [Math.floor(index / ENCODINGS), index % ENCODINGS];
+    const cost = (row: number) => {
+      const two = table[(block * height + row) * PAIR_ROW + (encoding % PAIR_ROW)]!;
+      return (encoding < PAIR_ROW ? two & 0xf : two >> 4).toString(16);
+    };
+    return range(height, cost).join("");
+  });
+  const sorted = [...new Set(all)].sort();
+  const numbers = new Map(sorted.map((line, number) => [line, number]));
+  const toBytes = (line: string) =>
+    Buffer.from(`${line}0`, "hex").map((two) => (two >> 4) | (two << 4));
+  const parts = [...bytesOf(all.map((line) => numbers.get(line)!)), ...sorted.map(toBytes)];
+  return { table, packing: "lines", parameter: height, parts };
 }
 
-/** The row of three letters includes that of the last two, which `index` finds in its low bits. */
+/** The row of three letters includes that of the last two, which `index` finds by its low bits. */
 function differences(table: Buffer, width: number, index: Buffer): Packed {
-  const bases = new Uint16Array(Math.floor(table.length / width));
+  const bases = range(Math.floor(table.length / width), () => 0);
   for (let ngram = index.length / 2 - 1; ngram >= 0; ngram--) {
     const [row, base] = [index.readUInt16LE(2 * ngram), index.readUInt16LE(2 * (ngram % 1024))];
     if (base < row) bases[row] = base;
@@ -57,60 +76,91 @@ function differences(table: Buffer, width: number, index: Buffer): Packed {
   for (let at = width; at < bases.length * width; at++) {
     rest[at]! -= table[bases[Math.floor(at / width)]! * width + (at % width)]!;
   }
-  const bytes = Buffer.concat([rest, transpose(new Uint8Array(bases.buffer), 2)]);
-  return { table, packing: "differences", parameter: width, bytes };
+  return { table, packing: "differences", parameter: width, parts: [...bytesOf(bases), rest] };
 }
 
 function slots(table: Buffer): Packed {
-  const mask = (1 << OFFSET_BITS) - 1;
-  const all = new Uint32Array(Uint8Array.from(table).buffer);
+  const all = range(table.length / 4, (index) => table.readInt32LE(4 * index));
   const counts = new Map<number, number>();
-  for (const slot of all) counts.set(slot & mask, (counts.get(slot & mask) ?? 0) + 1);
-  // Offsets that are about as common stay in order, so their differences are small.
+  for (const slot of all) counts.set(slot & OFFSET_MASK, (counts.get(slot & OFFSET_MASK) ?? 0) + 1);
+  // Offsets that are about as common stay in order, so that the steps between them are small.
   const rarity = (offset: number) => Math.clz32(counts.get(offset)!);
   const offsets = [...counts.keys()].sort((a, b) => rarity(a) - rarity(b) || a - b);
   const places = new Map(offsets.map((offset, place) => [offset, place]));
 
-  const steps = Uint32Array.from(offsets, (offset, at) => (offset - (offsets[at - 1] ?? 0)) & mask);
-  const renumbered = all.map((slot) => (slot & ~mask) | places.get(slot & mask)!);
-  const bytes = Buffer.concat([
-    transpose(new Uint8Array(steps.buffer), 4).subarray(0, 3 * offsets.length),
-    transpose(new Uint8Array(renumbered.buffer), 4),
-  ]);
-  return { table, packing: "slots", parameter: offsets.length, bytes };
+  const steps = offsets.map((offset, at) => (offset - (offsets[at - 1] ?? 0)) & OFFSET_MASK);
+  const renumbered = all.map((slot) => (slot & ~OFFSET_MASK) | places.get(slot & OFFSET_MASK)!);
+  const parts = [...bytesOf(steps, 3), ...bytesOf(renumbered, 4)];
+  return { table, packing: "slots", parameter: offsets.length, parts };
 }
 
-/** The memory of a new instance, whose imports are never called. */
-function memoryOf(module: WebAssembly.Module): WebAssembly.Memory {
+function rows(table: Buffer): Packed {
+  const starts: number[] = [];
+  for (let at = 0; at + 2 <= table.length; at += 2 + table[at + 1]!) starts.push(at);
+  const heads = bytesOf(starts.map((at) => table.readUInt16LE(at)));
+  const weights = starts.map((at) => table.subarray(at + 2, at + 2 + table[at + 1]!));
+  return { table, packing: "rows", parameter: starts.length, parts: [...heads, ...weights] };
+}
+
+/** The stretches of `data` that compress better by columns. Most are tables of 16-bit characters. */
+function packOthers(data: Buffer): Packed[] {
+  const STRETCH = 16 << 10;
+  const size = (parts: Uint8Array[]) => deflateRawSync(Buffer.concat(parts)).length;
+  return range(Math.floor(data.length / STRETCH), (index) => {
+    const table = data.subarray(index * STRETCH, (index + 1) * STRETCH);
+    const packed = columns(table, 2);
+    return size(packed.parts) < 0.95 * size([table]) ? [packed] : [];
+  }).flat();
+}
+
+/** The memory of a new instance, with its tables restored. */
+function memoryOf(wasm: Buffer): Buffer {
+  const module = new WebAssembly.Module(Uint8Array.from(wasm));
   const imports: Record<string, WebAssembly.ModuleImports> = {};
   for (const { module: from, name } of WebAssembly.Module.imports(module)) {
     imports[from] = { ...imports[from], [name]: assert.fail };
   }
-  return new WebAssembly.Instance(module, imports).exports.memory as WebAssembly.Memory;
+  const { exports } = new WebAssembly.Instance(module, imports);
+  const { memory, unpack, __wbindgen_malloc: allocate } = exports as unknown as InitOutput;
+  for (const section of WebAssembly.Module.customSections(module, "table")) {
+    const address = allocate(section.byteLength, 1);
+    Buffer.from(section).copy(Buffer.from(memory.buffer), address);
+    unpack(address, section.byteLength);
+  }
+  return Buffer.from(memory.buffer);
 }
 
-function customSection({ table, packing, parameter, bytes }: Packed, address: number): Buffer {
-  const header = new Uint8Array(Uint32Array.of(address, table.length, parameter).buffer);
-  const body = Buffer.concat([Buffer.of(packing.length), Buffer.from(packing), header, bytes]);
+function customSection(header: number[], overflow: Buffer): Buffer {
+  const numbers = new Uint8Array(Uint32Array.from(header).buffer);
+  const body = Buffer.concat([Buffer.from("\x05table"), numbers, overflow]);
   const leb128 = [0, 7, 14, 21].map((shift) => ((body.length >> shift) & 0x7f) | 0x80);
   return Buffer.concat([Buffer.of(0, ...leb128, 0), body]);
 }
 
-/** Moves the tables of `wasm` to custom sections. `shrink` must drop the zeros that they leave. */
-export function packTables(wasm: Buffer, shrink: (wasm: Buffer) => Buffer): Buffer {
-  const before = Buffer.from(memoryOf(new WebAssembly.Module(Uint8Array.from(wasm))).buffer);
-  const blanked = Buffer.from(wasm);
-  const sections = packAll().map((packed) => {
-    const [start, address] = [wasm.indexOf(packed.table), before.indexOf(packed.table)];
-    assert(start >= 0 && address >= 0, "the module lacks one of the model's tables");
-    blanked.fill(0, start, start + packed.table.length);
-    return customSection(packed, address);
-  });
-  const result = Buffer.concat([shrink(blanked), ...sections]);
+export function packTables(wasm: Buffer): Buffer {
+  const before = memoryOf(wasm);
+  const model = packModel();
+  const others = Buffer.from(before);
+  for (const { table } of model) {
+    const address = before.indexOf(table);
+    assert(address >= 0, "the module lacks one of the model's tables");
+    others.fill(0, address, address + table.length);
+  }
+  // A stretch that overlaps the model's zeros, or is not all in one segment, is not in the file.
+  const tables = [...model, ...packOthers(others).filter(({ table }) => wasm.includes(table))];
 
-  const module = new WebAssembly.Module(result);
-  const after = memoryOf(module);
-  unpackTables(module, after);
-  assert(before.equals(Buffer.from(after.buffer)), "the tables do not unpack as they were");
-  return result;
+  const edited = Buffer.from(wasm);
+  const sections = tables.map(({ table, packing, parameter, parts }) => {
+    const [bytes, start] = [Buffer.concat(parts), wasm.indexOf(table)];
+    edited.fill(0, start, start + table.length).set(bytes.subarray(0, table.length), start);
+    const header = [before.indexOf(table), table.length, PACKINGS.indexOf(packing), parameter];
+    return customSection(header, bytes.subarray(table.length));
+  });
+  const packed = Buffer.concat([edited, ...sections]);
+
+  const after = memoryOf(packed);
+  for (const { table } of tables) {
+    assert.equal(after.indexOf(table), before.indexOf(table), "a table does not unpack as it was");
+  }
+  return packed;
 }

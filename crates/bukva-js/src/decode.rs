@@ -55,7 +55,10 @@ pub fn sniff(bytes: &[u8], options: &Options) -> Result {
 /// The encodings that the bytes may be in, best first.
 #[wasm_bindgen]
 pub fn detect(bytes: &[u8], options: &Options) -> Result {
-    host::value(&options.sniffer()?.candidates(bytes))
+    let ranked = options.sniffer()?.candidates(bytes);
+    Ok(host::candidates(
+        ranked.iter().map(|one| (one.encoding.name(), one.confidence, one.language)),
+    ))
 }
 
 /// The verdict with the claims and the menu, as `bukva sniff --menu` shows them.

@@ -1,18 +1,10 @@
 //! The answers of the stand-ins for chardet and jschardet, which are given bytes and nothing else.
 
-use bukva::{Candidate, Kind};
-use serde::Serialize;
+use bukva::Kind;
 use wasm_bindgen::prelude::*;
 
 use crate::host::{self, Result};
 use crate::options::Options;
-
-#[derive(Serialize)]
-struct Guess {
-    encoding: &'static str,
-    confidence: f32,
-    language: Option<&'static str>,
-}
 
 /// The verdict's encoding, and with `in_full` its language and the other candidates too.
 ///
@@ -25,23 +17,21 @@ pub fn guesses(bytes: &[u8], options: &Options, in_full: bool) -> Result {
     // HTML parsers call detectors, so no answer may reveal markup that a filter could not see.
     let hides_markup = encoding.is_prohibited() && has_tag(encoding.decode(bytes).as_bytes());
     if verdict.is_binary() || verdict.prohibited.is_some() || hides_markup {
-        return host::value(&Vec::<Guess>::new());
+        return Ok(host::candidates([]));
     }
     if encoding.is_ascii_compatible() && bytes.is_ascii() {
-        return host::value(&vec![Guess { encoding: "ASCII", confidence: 1.0, language: None }]);
+        return Ok(host::candidates([("ASCII", 1.0, None)]));
     }
-    let mut guesses = vec![Guess { encoding: encoding.name(), confidence, language: None }];
-    if in_full {
-        guesses[0].language = sniffer.score(bytes, encoding).language;
-        let is_other =
-            |other: &Candidate| other.encoding != encoding && !other.encoding.is_prohibited();
-        guesses.extend(sniffer.candidates(bytes).into_iter().filter(is_other).map(|other| Guess {
-            encoding: other.encoding.name(),
-            confidence: other.confidence.min(confidence),
-            language: other.language,
-        }));
+    if !in_full {
+        return Ok(host::candidates([(encoding.name(), confidence, None)]));
     }
-    host::value(&guesses)
+    let best = (encoding.name(), confidence, sniffer.score(bytes, encoding).language);
+    let others = sniffer
+        .candidates(bytes)
+        .into_iter()
+        .filter(|other| other.encoding != encoding && !other.encoding.is_prohibited())
+        .map(|other| (other.encoding.name(), other.confidence.min(confidence), other.language));
+    Ok(host::candidates([best].into_iter().chain(others)))
 }
 
 fn has_tag(bytes: &[u8]) -> bool {

@@ -10,6 +10,7 @@ mod options;
 mod references;
 mod repair;
 mod stream;
+mod tables;
 
 use bukva::{Encoding, Status};
 use serde::Serialize;
@@ -35,10 +36,4 @@ pub fn encodings() -> host::Result {
 #[wasm_bindgen(js_name = encodingName)]
 pub fn encoding_name(label: &str) -> host::Result<String> {
     Ok(options::encoding(label)?.name().to_owned())
-}
-
-/// The instruction set that the kernels were built for.
-#[wasm_bindgen(js_name = simdLevel)]
-pub fn simd_level() -> String {
-    bukva::simd_level().to_owned()
 }

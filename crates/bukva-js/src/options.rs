@@ -60,6 +60,7 @@ impl Options {
     }
 }
 
+#[inline(never)]
 pub(crate) fn encoding(label: &str) -> Result<Encoding> {
     label.parse().map_err(exception)
 }

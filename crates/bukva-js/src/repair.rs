@@ -6,7 +6,7 @@ use bukva::Repair;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::host::{self, Result};
+use crate::host::{self, JsString, Result};
 
 #[derive(Serialize)]
 struct Step {
@@ -25,8 +25,11 @@ struct Steps {
 
 /// The mended text and its steps, or `undefined` if nothing is garbled.
 #[wasm_bindgen]
-pub fn repair(text: &str, html: bool) -> Result {
-    let repair = mend(text, html);
+pub fn repair(text: &JsString, html: bool) -> Result {
+    host::read(text, |text| describe(text, mend(text, html)))
+}
+
+fn describe(text: &str, repair: Repair) -> Result {
     if repair.steps.is_empty() {
         return Ok(JsValue::UNDEFINED);
     }

@@ -4,7 +4,6 @@ import { load, loadNow } from "#platform";
 import * as glue from "#wasm";
 import { BukvaError } from "./errors.js";
 import type { Bytes } from "./options.js";
-import { unpackTables } from "./tables.js";
 
 /** Where `bukva.wasm` is, or its response, its bytes or its compiled `WebAssembly.Module`. */
 export type ModuleSource = string | Bytes | object;
@@ -49,7 +48,10 @@ function isResponse(source: unknown): source is Response {
 
 function start(module: WebAssembly.Module): void {
   if (isLoaded) return;
-  unpackTables(module, glue.initSync({ module }).memory);
+  glue.initSync({ module });
+  for (const section of WebAssembly.Module.customSections(module, "table")) {
+    glue.unpack(new Uint8Array(section));
+  }
   isLoaded = true;
 }
 

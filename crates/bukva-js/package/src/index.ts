@@ -9,6 +9,7 @@ export type { ModuleSource } from "./engine.js";
 export { init } from "./engine.js";
 export type { ErrorCode } from "./errors.js";
 export { BukvaError, ProhibitedEncodingError, UnknownEncodingError } from "./errors.js";
+export { type EscapeOptions, escape } from "./escape.js";
 export type {
   Bytes,
   DecodeOptions,
@@ -17,9 +18,8 @@ export type {
   StreamOptions,
 } from "./options.js";
 export { MAX_LENGTH } from "./options.js";
-export type { EscapeOptions, UnescapeOptions } from "./references.js";
-export { escape, unescape } from "./references.js";
 export type { RepairOptions } from "./repair.js";
 export { repair } from "./repair.js";
 export type * from "./results.js";
 export { DecoderStream } from "./stream.js";
+export { type UnescapeOptions, unescape } from "./unescape.js";

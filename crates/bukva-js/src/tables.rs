@@ -1,0 +1,117 @@
+//! Restores the library's largest tables when the module starts.
+//!
+//! They are laid out for look-ups, and so compress badly. `scripts/tables.ts` writes each over with
+//! a packing that gzip does better on, which takes a quarter off the download. It also adds a custom
+//! section for each: four numbers of 32 bits, and what of the packing did not fit in the table's place.
+
+use wasm_bindgen::prelude::*;
+
+/// How many bytes a row of the tables of pairs has.
+const PAIR_ROW: usize = 32;
+/// How many low bits of an n-gram's slot are an offset. The others are a hash, and do not compress.
+const OFFSET_BITS: u32 = 20;
+
+/// Restores the table that a custom section describes.
+///
+/// # Safety
+/// It must be given each section once, before any other function is called.
+#[allow(unsafe_code)]
+#[wasm_bindgen]
+pub unsafe fn unpack(section: &[u8]) {
+    let (header, overflow) = section.split_at(16);
+    let [address, length, packing, parameter] =
+        std::array::from_fn(|index| u32::from_le_bytes(header.as_chunks().0[index]) as usize);
+    let start = std::ptr::with_exposed_provenance_mut(address);
+    // SAFETY: the range is in the module's data, none of which is read-only in WebAssembly. Nothing
+    // has read it yet, and this gives it the contents that the compiler gave it.
+    let table = unsafe { std::slice::from_raw_parts_mut(start, length) };
+    let packed = [table, overflow].concat();
+    [columns, lines, differences, slots, rows][packing](&packed, table, parameter);
+}
+
+/// The columns of rows that are `width` bytes long.
+fn columns(packed: &[u8], table: &mut [u8], width: usize) {
+    for (index, column) in packed.chunks_exact(table.len() / width).enumerate() {
+        for (row, &byte) in table.chunks_exact_mut(width).zip(column) {
+            row[index] = byte;
+        }
+    }
+}
+
+/// Blocks of `height` rows, each with half a byte for each encoding. A line is one encoding's part
+/// of a block. Packed, the lines are sorted, as many are alike. Their numbers come before them.
+fn lines(packed: &[u8], table: &mut [u8], height: usize) {
+    let (numbers, lines) = Numbers::split_off(packed, 2 * table.len() / height);
+    let line = |index| &lines[numbers.get(index) * height.div_ceil(2)..];
+    for (index, block) in table.chunks_exact_mut(height * PAIR_ROW).enumerate() {
+        let (twos, last) = block.as_chunks_mut::<{ 2 * PAIR_ROW }>();
+        for column in 0..PAIR_ROW {
+            let [low, high] = [0, 1].map(|half| line((2 * index + half) * PAIR_ROW + column));
+            for (rows, (low, high)) in twos.iter_mut().zip(low.iter().zip(high)) {
+                rows[column] = low & 0xf | high << 4;
+                rows[PAIR_ROW + column] = low >> 4 | high & 0xf0;
+            }
+            if let Some(byte) = last.get_mut(column) {
+                *byte = low[height / 2] | high[height / 2] << 4;
+            }
+        }
+    }
+}
+
+/// For each row of `width` bytes the number of an earlier one, and then their differences.
+fn differences(packed: &[u8], table: &mut [u8], width: usize) {
+    let (bases, differences) = Numbers::split_off(packed, table.len() / width);
+    table.copy_from_slice(differences);
+    for index in 1..table.len() / width {
+        let (earlier, row) = table.split_at_mut(index * width);
+        for (byte, &base) in row[..width].iter_mut().zip(&earlier[bases.get(index) * width..]) {
+            *byte = byte.wrapping_add(base);
+        }
+    }
+}
+
+/// Slots of 32 bits. First come the `distinct` offsets, commonest first, as steps of three bytes.
+/// Then comes each slot's place in that list, and last the high half of each slot, less its offset.
+fn slots(packed: &[u8], table: &mut [u8], distinct: usize) {
+    let (steps, rest) = Numbers::split_off(packed, distinct);
+    let (high_steps, rest) = rest.split_at(distinct);
+    let mut offsets = vec![0; distinct];
+    let mut offset = 0;
+    for (index, &high) in high_steps.iter().enumerate() {
+        offset = (offset + steps.get(index) + (usize::from(high) << 16)) % (1 << OFFSET_BITS);
+        offsets[index] = offset as u32;
+    }
+    let (places, rest) = Numbers::split_off(rest, table.len() / 4);
+    let (hashes, _) = Numbers::split_off(rest, table.len() / 4);
+    for (index, slot) in table.as_chunks_mut().0.iter_mut().enumerate() {
+        *slot = (offsets[places.get(index)] | (hashes.get(index) as u32) << 16).to_le_bytes();
+    }
+}
+
+/// `count` rows that each have a byte, a length, and that many weights. Packed, those lie apart.
+fn rows(packed: &[u8], mut table: &mut [u8], count: usize) {
+    let (heads, mut weights) = Numbers::split_off(packed, count);
+    for (&first, &length) in heads.low.iter().zip(heads.high) {
+        let (row, own);
+        (row, table) = table.split_at_mut(2 + usize::from(length));
+        (own, weights) = weights.split_at(length.into());
+        (row[0], row[1]) = (first, length);
+        row[2..].copy_from_slice(own);
+    }
+}
+
+/// Numbers of 16 bits, in two columns.
+struct Numbers<'a> {
+    low: &'a [u8],
+    high: &'a [u8],
+}
+
+impl<'a> Numbers<'a> {
+    fn split_off(bytes: &'a [u8], count: usize) -> (Self, &'a [u8]) {
+        (Self { low: &bytes[..count], high: &bytes[count..2 * count] }, &bytes[2 * count..])
+    }
+
+    fn get(&self, index: usize) -> usize {
+        usize::from(self.low[index]) | usize::from(self.high[index]) << 8
+    }
+}
