@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
+/// This suite lies beside the npm package, where Node finds its rivals.
+const JAVASCRIPT: &str = "javascript";
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The suite to run; all of them if none is named
@@ -29,6 +32,8 @@ pub fn run(shell: &Shell, args: &Args) -> Result<()> {
         let suite = name(path);
         let command = if is_python(path) {
             cmd!(shell, "python3 {path}")
+        } else if path == Path::new(JAVASCRIPT) {
+            cmd!(shell, "node").arg(crate::js::benchmark(&crate::project::shell()?)?)
         } else {
             let own = features.contains(&format!("\n{suite} = [")).then_some(["--features", suite]);
             cmd!(shell, "cargo run --release --manifest-path {manifest} --bin {suite}")
@@ -40,11 +45,12 @@ pub fn run(shell: &Shell, args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// The binaries in `benches/src/bin` and the Python scripts in `benches`.
+/// The binaries in `benches/src/bin`, the Python scripts in `benches`, and the npm package's.
 fn suites(shell: &Shell) -> Result<Vec<PathBuf>> {
     let mut suites = shell.read_dir("benches/src/bin")?;
     let scripts = shell.read_dir("benches")?.into_iter();
     suites.extend(scripts.filter(|path| is_python(path) && !name(path).starts_with('_')));
+    suites.push(JAVASCRIPT.into());
     Ok(suites)
 }
 

@@ -26,7 +26,9 @@ enum Task {
     /// Lint and test the Python package alone
     Python(python::Args),
     /// Build the npm package, as target/js/bukva-VERSION.tgz
-    Js,
+    Js(js::Args),
+    /// Build the playground, a static site, into target/playground
+    Playground,
     /// Build the C library and uchardet's interface into target/c
     C(c::Args),
     /// Run the tests for Windows under Wine
@@ -59,7 +61,8 @@ fn main() -> anyhow::Result<()> {
         Task::Dist(args) => dist::run(&shell, &args),
         Task::Test => test::run(&shell),
         Task::Python(args) => python::run(&shell, &args),
-        Task::Js => js::run(&shell).map(drop),
+        Task::Js(args) => js::task(&shell, &args),
+        Task::Playground => js::playground(&shell).map(drop),
         Task::Bench(args) => bench::run(&shell, &args),
     }
 }

@@ -17,6 +17,7 @@ pub fn run(shell: &Shell) -> anyhow::Result<()> {
     // With the features of the tests above, the C libraries need only be linked.
     cmd!(shell, "cargo build --locked --workspace --all-features --lib --tests").run()?;
     crate::c::test(shell)?;
+    crate::js::test(shell)?;
     crate::python::run(shell, &Default::default())
 }
 
