@@ -1,51 +1,76 @@
 //! Security descriptors, which hold a file's owner and its access list.
+//!
+//! `SetNamedSecurityInfoW` would add the folder's entries to a list, and so could open a private
+//! file to others. The older functions here copy it as it is.
 
 #![allow(unsafe_code)]
 
 use std::os::windows::ffi::OsStrExt;
 use std::path::Path;
-use std::ptr::{null, null_mut};
 
-use windows_sys::Win32::Foundation::{ERROR_SUCCESS, LocalFree};
-use windows_sys::Win32::Security::Authorization::{
-    GetNamedSecurityInfoW, SE_FILE_OBJECT, SetNamedSecurityInfoW,
-};
 use windows_sys::Win32::Security::{
-    DACL_SECURITY_INFORMATION as LIST, GROUP_SECURITY_INFORMATION as GROUP,
-    GetSecurityDescriptorControl, OWNER_SECURITY_INFORMATION as OWNER,
-    PROTECTED_DACL_SECURITY_INFORMATION as PROTECTED, SE_DACL_PROTECTED,
-    UNPROTECTED_DACL_SECURITY_INFORMATION as UNPROTECTED,
+    DACL_SECURITY_INFORMATION as LIST, GROUP_SECURITY_INFORMATION as GROUP, GetFileSecurityW,
+    OWNER_SECURITY_INFORMATION as OWNER, SetFileSecurityW,
 };
 
 /// Copies what it may. FAT has no descriptors, and only an administrator can give a file away.
 pub(super) fn copy(from: &Path, to: &Path) {
-    let [from, to] =
-        [from, to].map(|path| Vec::from_iter(path.as_os_str().encode_wide().chain([0])));
-    let (mut owner, mut group, mut list) = (null_mut(), null_mut(), null_mut());
-    let (mut descriptor, mut control, mut revision) = (null_mut(), 0, 0);
-    // SAFETY: both paths end with NUL. `owner`, `group` and `list` point into `descriptor`, which is
-    // used only if it was read, and is freed last.
-    unsafe {
-        let status = GetNamedSecurityInfoW(
-            from.as_ptr(),
-            SE_FILE_OBJECT,
-            OWNER | GROUP | LIST,
-            &mut owner,
-            &mut group,
-            &mut list,
-            null_mut(),
-            &mut descriptor,
-        );
-        if status != ERROR_SUCCESS {
-            return;
+    let Some(mut descriptor) = read(from) else { return };
+    // Each part is set alone, so that a refusal of one does not stop the next.
+    for part in [GROUP, OWNER, LIST] {
+        // SAFETY: the path ends with NUL, and Windows itself wrote the descriptor.
+        unsafe { SetFileSecurityW(wide(to).as_ptr(), part, descriptor.as_mut_ptr().cast()) };
+    }
+}
+
+/// The descriptor is kept in words, as it must be aligned.
+fn read(path: &Path) -> Option<Vec<u32>> {
+    let (path, mut words, mut needed) = (wide(path), Vec::<u32>::new(), 0);
+    loop {
+        let (start, size) = (words.as_mut_ptr().cast(), size_of_val(&*words) as u32);
+        // SAFETY: the path ends with NUL, and the buffer has `size` bytes.
+        if unsafe {
+            GetFileSecurityW(path.as_ptr(), OWNER | GROUP | LIST, start, size, &mut needed)
+        } != 0
+        {
+            return Some(words);
         }
-        GetSecurityDescriptorControl(descriptor, &mut control, &mut revision);
-        // A protected list inherits nothing from the folder.
-        let inheritance = if control & SE_DACL_PROTECTED == 0 { UNPROTECTED } else { PROTECTED };
-        // Each part is set alone, so that a refusal of one does not stop the next.
-        for part in [LIST | inheritance, GROUP, OWNER] {
-            SetNamedSecurityInfoW(to.as_ptr(), SE_FILE_OBJECT, part, owner, group, list, null());
+        if needed <= size {
+            return None;
         }
-        LocalFree(descriptor);
+        words.resize(needed.div_ceil(4) as usize, 0);
+    }
+}
+
+fn wide(path: &Path) -> Vec<u16> {
+    path.as_os_str().encode_wide().chain([0]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use windows_sys::Win32::Security::{
+        InitializeSecurityDescriptor, SECURITY_DESCRIPTOR, SetSecurityDescriptorDacl,
+    };
+
+    use super::*;
+
+    #[test]
+    fn an_access_list_is_copied() {
+        let folder = tempfile::tempdir().unwrap();
+        let [old, new] = ["old", "new"].map(|name| folder.path().join(name));
+        [&old, &new].iter().for_each(|path| fs::write(path, "").unwrap());
+        let mut open_to_all = SECURITY_DESCRIPTOR::default();
+        let descriptor = (&raw mut open_to_all).cast();
+        // SAFETY: the descriptor is initialised first, and the path ends with NUL.
+        unsafe {
+            InitializeSecurityDescriptor(descriptor, 1);
+            SetSecurityDescriptorDacl(descriptor, 1, std::ptr::null(), 0);
+            SetFileSecurityW(wide(&old).as_ptr(), LIST, descriptor);
+        }
+        assert_ne!(read(&old).unwrap(), read(&new).unwrap());
+        copy(&old, &new);
+        assert_eq!(read(&old), read(&new));
     }
 }
