@@ -49,6 +49,11 @@ impl Dist<'_> {
         self.archive(&prefix, &name, |unpacked| c::check(self.shell, unpacked))
     }
 
+    pub(super) fn playground(&self) -> Result<()> {
+        let site = crate::js::playground(self.shell)?;
+        self.archive(&site, &format!("bukva-playground-{VERSION}"), |_| Ok(()))
+    }
+
     /// Packs `folder` under another `name`. `check` is given what the archive unpacks to.
     fn archive(
         &self,

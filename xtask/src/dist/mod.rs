@@ -41,6 +41,8 @@ enum Part {
     Sdist,
     /// The npm package
     Npm,
+    /// An archive of the playground
+    Playground,
     /// The crates
     Crates,
 }
@@ -66,6 +68,7 @@ pub fn run(shell: &Shell, args: &Args) -> Result<()> {
             Part::Wheel => dist.wheel()?,
             Part::Sdist => dist.sdist()?,
             Part::Npm => dist.npm()?,
+            Part::Playground => dist.playground()?,
             Part::Crates => dist.crates()?,
         }
     }
