@@ -1,6 +1,6 @@
 //! From bytes that come in pieces to text: `Decoder`, and the stream behind the codecs.
 
-use bukva::code_points::CodePoints;
+use bukva::code_points::Inserts;
 use bukva::{Encoding, Kind, Sniffer, Source, Stream};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -50,12 +50,14 @@ impl Pieces {
         }
     }
 
-    /// Pushes a piece. `fails` says which faults are errors.
-    fn push(
+    /// Pushes a piece. `fails` says which faults are errors. With `inserts`, some of the text is left
+    /// there, and must be taken next.
+    fn push<'a>(
         &mut self,
         py: Python,
-        data: &Data,
+        data: &'a Data,
         then: Then,
+        inserts: Option<&mut Inserts<'a>>,
         fails: impl Fn(Fault) -> bool,
     ) -> PyResult<()> {
         let mut stream = match std::mem::replace(&mut self.state, State::Failed(finished())) {
@@ -68,7 +70,7 @@ impl Pieces {
         };
         let text = &mut self.text;
         let pushed = data.read(py, |bytes| {
-            stream.push(bytes, text)?;
+            stream.push_or_keep(bytes, text, inserts)?;
             match then {
                 Then::Wait => {}
                 Then::Flush => stream.flush(text)?,
@@ -92,12 +94,17 @@ impl Pieces {
     }
 
     /// Gives out the text. `piece` is what was pushed last.
-    fn take<'py>(&mut self, py: Python<'py>, piece: &[u8]) -> PyResult<Bound<'py, PyString>> {
+    fn take<'py>(
+        &mut self,
+        py: Python<'py>,
+        piece: &[u8],
+        inserts: Inserts,
+    ) -> PyResult<Bound<'py, PyString>> {
         let pending = if let State::Open(stream) = &self.state { stream.pending() } else { 0 };
         let earlier = pending.saturating_sub(piece.len());
         self.held.drain(..self.held.len() - earlier);
         self.held.extend_from_slice(&piece[piece.len() + earlier - pending..]);
-        let text = to_str(py, &CodePoints::new(&*self.text));
+        let text = to_str(py, &inserts.join(&self.text));
         self.text.clear();
         text
     }
@@ -152,8 +159,9 @@ impl Decoder {
         r#final: bool,
     ) -> PyResult<Bound<'py, PyString>> {
         let then = if r#final { Then::Finish } else { Then::Wait };
-        self.pieces.push(py, &data, then, |_| self.errors == Errors::Strict)?;
-        self.pieces.take(py, data.bytes(py))
+        let mut inserts = Inserts::default();
+        self.pieces.push(py, &data, then, Some(&mut inserts), |_| self.errors == Errors::Strict)?;
+        self.pieces.take(py, data.bytes(py), inserts)
     }
 
     /// The verdict so far, or None while the encoding is open. Later bytes may add notes.
@@ -258,17 +266,28 @@ impl CodecStream {
             (false, false) => Then::Wait,
         };
         let least = if r#final || flush { 0 } else { piece.len() / MOST_BYTES_PER_CHARACTER };
-        self.pieces.push(py, &data, then, fails)?;
+        let mut inserts = Inserts::default();
+        // The first text may wait, or lose its byte order mark.
+        let is_later = !is_first && !self.at_start;
+        self.pieces.push(py, &data, then, is_later.then_some(&mut inserts), fails)?;
         let text = &mut self.pieces.text;
         // `tell` can find a place in the first text only by starting again, which is slow.
-        if text.len() < least.max(1) || is_first {
+        if inserts.is_empty() && text.len() < least.max(1) || is_first {
             self.pieces.held.extend_from_slice(piece);
             return Ok(PyString::new(py, ""));
         }
         if std::mem::take(&mut self.at_start) && self.drops_bom && text.starts_with('\u{feff}') {
             text.remove(0);
         }
-        self.pieces.take(py, piece)
+        self.pieces.take(py, piece, inserts)
+    }
+
+    /// Takes the start of what the next call of `decode` goes on with. That call judges its faults.
+    fn hold(&mut self, py: Python, data: Data) -> PyResult<()> {
+        self.has_enough_evidence(data.bytes(py));
+        self.pieces.push(py, &data, Then::Wait, None, |_| false)?;
+        self.pieces.held.extend_from_slice(data.bytes(py));
+        Ok(())
     }
 
     /// The bytes whose text has not been given out, and then `unfed`.

@@ -261,3 +261,48 @@ def test_named_codecs():
     assert FILES["mixed"][1].decode("bukva-mixed-windows-1252") == lines(FRENCH)
     with pytest.raises(LookupError):
         codecs.lookup("bukva-klingon")
+
+
+def large_file(codec, rows, other):
+    """More than a window in one encoding, with stretches of ASCII and of `other`, and its text."""
+    main, plain = lines(rows) * 3000, "id,name,1234\r\n" * 9000
+    parts = [(main, codec), (plain, codec), (main, codec), (lines(rows) * 40, other)] * 3
+    return b"".join(text.encode(name) for text, name in parts), "".join(text for text, _ in parts)
+
+
+@pytest.mark.parametrize("size", [70_001, 200_000, 1 << 20])
+@pytest.mark.parametrize(
+    ("codec", "rows", "other"),
+    [
+        ("cp1252", FRENCH, "cp1252"),
+        ("cp1251", RUSSIAN, "utf-8"),
+        ("utf-8", FRENCH, "cp1252"),
+        ("utf-8", [*JAPANESE, ["😀"]], "utf-8"),
+        ("utf-16-le", RUSSIAN, "utf-16-le"),
+        ("cp932", JAPANESE, "utf-8"),
+    ],
+)
+def test_large_blocks_give_the_same_text(codec, rows, other, size):
+    data, text = large_file(codec, rows, other)
+    decoder = bukva.Decoder(content_type="text/plain")
+    pieces = [decoder.decode(data[at : at + size]) for at in range(0, len(data), size)]
+    assert "".join(pieces) + decoder.decode(b"", final=True) == text
+    # A string that is wider than its characters need is unequal to every other.
+    assert all(piece == piece.encode().decode() for piece in pieces)
+    file = reader_of(data)
+    assert "".join(file.read(size) for _ in range(len(text) // size)) == text[: -(len(text) % size)]
+    place, rest = file.tell(), file.read()
+    file.seek(place)
+    assert rest == file.read() == text[-(len(text) % size) :]
+
+
+@pytest.mark.parametrize("place", range(-3, 4))
+def test_a_malformed_byte_at_the_edge_of_a_large_block_is_an_error(place):
+    size = 200_000
+    data = bytearray(("Καλημέρα σε όλους τους φίλους μας. " * 9 + "\n").encode("cp1253") * 4000)
+    data[4 * size + place] = 0xD2
+    decoder = codecs.getincrementaldecoder("bukva")()
+    with pytest.raises(UnicodeDecodeError) as caught:
+        for at in range(0, len(data), size):
+            decoder.decode(bytes(data[at : at + size]))
+    assert caught.value.object[caught.value.start] == 0xD2

@@ -24,6 +24,9 @@ _NEW, _AT_START, _UNDECIDED, _DECIDED = range(4)
 # Input is decoded in whole lines, which stateful encodings start in ASCII. A longer line is cut.
 _LONGEST_LINE = 4096
 
+# Larger input is not copied just to put the start of its first line before it.
+_LARGE_INPUT = 1 << 16
+
 # Text that reads the same in every encoding that is still possible.
 _PLAIN_ASCII = re.compile(rb"[^\x1b\x80-\xff]*")
 
@@ -57,6 +60,10 @@ class IncrementalDecoder(codecs.IncrementalDecoder):
 
     def decode(self, input: Buffer, final: bool = False) -> str:
         run = self._run
+        is_large = isinstance(input, bytes) and len(input) > _LARGE_INPUT and b"\n" in input
+        if is_large and run.stream:
+            run.stream.hold(run.unfed)
+            run.unfed = b""
         data, start = run.unfed + input, ""
         if run.is_resumed and run.stream is None and self._decision is None and not self.named:
             start = (_PLAIN_ASCII.match(data) or [b""])[0].decode()

@@ -19,6 +19,56 @@ enum Form<'a> {
     SingleByte(&'static ByteTable, &'a [u8]),
     /// UTF-16 with no surrogate.
     Ucs2(ByteOrder, &'a [[u8; 2]]),
+    Parts(Vec<CodePoints<'a>>),
+}
+
+/// Stretches of a stream's input that were left as bytes, each with its place in the other text.
+#[derive(Debug, Default)]
+pub struct Inserts<'a>(Vec<(usize, CodePoints<'a>)>);
+
+impl<'a> Inserts<'a> {
+    /// Whether all of the text was decoded.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Keeps `bytes` for the end of `text` if that saves work, and returns how many were malformed.
+    pub(crate) fn keep(
+        &mut self,
+        encoding: Encoding,
+        bytes: &'a [u8],
+        text: &str,
+    ) -> Option<usize> {
+        /// For less, a part of its own costs more than UTF-8 does.
+        const SHORTEST: usize = 1024;
+        if bytes.len() < SHORTEST {
+            return None;
+        }
+        let (part, malformed) = if encoding == Encoding::UTF_8 {
+            let valid = simd::valid_utf8_prefix(bytes);
+            (valid.len() == bytes.len()).then(|| (CodePoints::new(valid), 0))?
+        } else {
+            CodePoints::without_utf8(encoding, bytes)?
+        };
+        self.0.push((text.len(), part));
+        Some(malformed)
+    }
+
+    /// `text`, with the stretches in their places.
+    pub fn join(self, text: &'a str) -> CodePoints<'a> {
+        if self.is_empty() {
+            return CodePoints::new(text);
+        }
+        let (mut parts, mut done) = (Vec::new(), 0);
+        for (place, part) in self.0 {
+            parts.extend([CodePoints::new(&text[done..place]), part]);
+            done = place;
+        }
+        parts.push(CodePoints::new(&text[done..]));
+        let characters = parts.iter().map(|part| part.measure.characters).sum();
+        let width = parts.iter().map(|part| part.measure.width).fold(Width::Ascii, Width::max);
+        CodePoints { form: Form::Parts(parts), measure: Measure { characters, width } }
+    }
 }
 
 impl std::fmt::Debug for CodePoints<'_> {
@@ -37,13 +87,18 @@ impl<'a> CodePoints<'a> {
 
     /// The text of `bytes`, by way of UTF-8 only if need be, and how many sequences were malformed.
     pub(crate) fn decode(encoding: Encoding, bytes: &'a [u8]) -> (Self, usize) {
+        Self::without_utf8(encoding, bytes).unwrap_or_else(|| {
+            let (text, malformed) = encoding.decode_counting(bytes);
+            (Self::new(text), malformed)
+        })
+    }
+
+    fn without_utf8(encoding: Encoding, bytes: &'a [u8]) -> Option<(Self, usize)> {
         if encoding.is_single_byte() && encoding.is_ascii_compatible() {
             let table = single_byte::table(encoding);
             let measure = Measure { characters: bytes.len(), width: table.width(bytes) };
-            return (
-                Self { form: Form::SingleByte(table, bytes), measure },
-                table.count_malformed(bytes),
-            );
+            let form = Form::SingleByte(table, bytes);
+            return Some((Self { form, measure }, table.count_malformed(bytes)));
         }
         let order = if encoding == Encoding::UTF_16BE { ByteOrder::Big } else { ByteOrder::Little };
         if encoding.is_utf16()
@@ -51,10 +106,9 @@ impl<'a> CodePoints<'a> {
             && let Some(width) = simd::ucs2_width(units, order)
         {
             let measure = Measure { characters: units.len(), width };
-            return (Self { form: Form::Ucs2(order, units), measure }, 0);
+            return Some((Self { form: Form::Ucs2(order, units), measure }, 0));
         }
-        let (text, malformed) = encoding.decode_counting(bytes);
-        (Self::new(text), malformed)
+        None
     }
 
     /// The size of the array that the text needs.
@@ -79,6 +133,14 @@ impl<'a> CodePoints<'a> {
             Form::Utf8(text) => simd::widen(text, units),
             Form::SingleByte(table, bytes) => table.widen(bytes, units),
             Form::Ucs2(order, pairs) => simd::widen_ucs2(pairs, *order, units),
+            Form::Parts(parts) => {
+                assert_eq!(self.measure.characters, units.len(), "one unit for each character");
+                let mut done = 0;
+                for part in parts {
+                    part.write(&mut units[done..][..part.measure.characters]);
+                    done += part.measure.characters;
+                }
+            }
         }
     }
 }

@@ -100,12 +100,6 @@ impl<'a, S: Simd, const LEAST: u8> Scan<'a, S, LEAST> {
         }
         Self { simd, bytes, next: start, answers }
     }
-
-    /// The offset after the last block that was given.
-    #[inline(always)]
-    pub fn offset(&self) -> usize {
-        self.next
-    }
 }
 
 impl<S: Simd, const LEAST: u8> Iterator for Scan<'_, S, LEAST> {

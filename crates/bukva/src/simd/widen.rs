@@ -8,12 +8,13 @@ use fearless_simd::prelude::*;
 use super::batch::{Copied, Source, convert};
 use super::lanes::{
     READ_AHEAD, WIDEST, is_continuation, is_high, load, load_from, load_padded, prefetch, squeeze,
+    store_to,
 };
 use super::writer::Cursor;
 use super::{ByteOrder, dispatch, prefer_huge_pages};
 
 /// The narrowest array element that holds every character of a text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Width {
     /// Below U+0080.
     Ascii,
@@ -151,10 +152,17 @@ pub(super) const LOOK_AHEAD: usize = 3;
 
 /// Bytes whose ASCII is widened to units of type `U`.
 #[derive(Clone, Copy)]
-struct Widened<'a, S, U> {
+pub(super) struct Widened<'a, S, U> {
     bytes: Copied<'a, S>,
     order: ByteOrder,
     unit: PhantomData<U>,
+}
+
+impl<'a, S, U> Widened<'a, S, U> {
+    #[inline(always)]
+    pub fn new(simd: S, bytes: &'a [u8], order: ByteOrder) -> Self {
+        Self { bytes: Copied(simd, bytes), order, unit: PhantomData }
+    }
 }
 
 impl<S: Simd, U: Copy> Source<S> for Widened<'_, S, U> {
@@ -185,7 +193,7 @@ impl<S: Simd, U: Copy> Source<S> for Widened<'_, S, U> {
                 _ => [a.to_bytes(), b.to_bytes(), c.to_bytes(), d.to_bytes()],
             };
             for (index, &vector) in vectors[..size_of::<U>()].iter().enumerate() {
-                super::lanes::store_to::<S>(to.add(index * S::u8s::LEN), vector);
+                store_to::<S>(to.add(index * S::u8s::LEN), vector);
             }
         }
     }
@@ -208,8 +216,7 @@ fn vector<S: Simd, U: Copy, const UTF16: bool>(
         loop {
             let room = cursor.room() / size_of::<U>();
             let end = bytes.len().saturating_sub(LOOK_AHEAD).min(read + room.saturating_sub(1));
-            let source =
-                Widened::<S, U> { bytes: Copied(simd, &bytes[..end]), order, unit: PhantomData };
+            let source = Widened::<S, U>::new(simd, &bytes[..end], order);
             if end < read + width {
                 break;
             }

@@ -4,10 +4,52 @@ use std::mem::MaybeUninit;
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{WIDEST, high_bits, is_wide, load, load_padded, prefetch};
+use super::batch::{Source, convert};
+use super::lanes::{WIDEST, is_wide, load_from, load_padded};
 use super::single_byte::{ByteTable, look_up};
-use super::widen::{Unit, Width, store};
-use super::{dispatch, split_ascii};
+use super::widen::{Unit, Widened, Width, store};
+use super::writer::Cursor;
+use super::{ByteOrder, dispatch, split_ascii};
+
+/// Bytes of which more than ASCII may need no look-up: most of windows-1252 does not.
+#[derive(Clone, Copy)]
+struct Unchanged<'a, S, U> {
+    simd: S,
+    bytes: Widened<'a, S, U>,
+    last_changed: u8,
+}
+
+impl<S: Simd, U: Unit> Source<S> for Unchanged<'_, S, U> {
+    const BYTES_OUT: usize = size_of::<U>();
+
+    #[inline(always)]
+    fn bytes(&self) -> &[u8] {
+        self.bytes.bytes()
+    }
+
+    #[inline(always)]
+    unsafe fn is_ascii(self, from: *const u8, count: usize) -> bool {
+        let mut least = S::i8s::splat(self.simd, i8::MAX);
+        for index in 0..count {
+            // SAFETY: it is one of the `count` vectors.
+            least = least
+                .min(unsafe { load_from(self.simd, from.add(index * S::u8s::LEN)) }.cast_signed());
+        }
+        !may_change::<S>(least.cast_unsigned(), self.last_changed)
+    }
+
+    #[inline(always)]
+    unsafe fn put_ascii(self, from: *const u8, to: *mut u8) {
+        // SAFETY: these are the same bytes.
+        unsafe { self.bytes.put_ascii(from, to) }
+    }
+}
+
+/// Whether a byte is from 0x80 to `last_changed`.
+#[inline(always)]
+fn may_change<S: Simd>(block: S::u8s, last_changed: u8) -> bool {
+    !block.cast_signed().simd_gt(last_changed.cast_signed()).all_true()
+}
 
 /// These are for tables that keep ASCII, and give no other byte an ASCII character.
 impl ByteTable {
@@ -29,7 +71,7 @@ impl ByteTable {
         let zero = S::u8s::splat(simd, 0);
         for block in bytes.chunks(S::u8s::LEN) {
             let block = load_padded(simd, block);
-            if (is_wide::<S>() || high_bits::<S>(block) != 0)
+            if (is_wide::<S>() || may_change::<S>(block, self.last_changed))
                 && look_up::<S, true>(&self.code_points[1], block, zero).simd_eq(0).any_false()
             {
                 return true;
@@ -54,7 +96,7 @@ impl ByteTable {
         let (zero, mut count) = (S::u8s::splat(simd, 0), 0);
         for block in bytes.chunks(S::u8s::LEN) {
             let block = load_padded(simd, block);
-            if is_wide::<S>() || high_bits::<S>(block) != 0 {
+            if is_wide::<S>() || may_change::<S>(block, self.last_changed) {
                 let high_bytes = look_up::<S, true>(&self.code_points[1], block, zero);
                 count += high_bytes.simd_eq(0xFF).to_bitmask().count_ones() as usize;
             }
@@ -76,24 +118,34 @@ impl ByteTable {
 
     #[inline(always)]
     fn widen_vector<S: Simd, U: Unit>(&self, simd: S, bytes: &[u8], units: &mut [MaybeUninit<U>]) {
-        let width = S::u8s::LEN;
-        let (whole, rest) = units.split_at_mut(bytes.len() / width * width);
+        let widened = Widened::<S, U>::new(simd, bytes, ByteOrder::Little);
+        let source = Unchanged { simd, bytes: widened, last_changed: self.last_changed };
+        // SAFETY: there is a unit for each byte, and each vector writes its own and no others.
+        let read = unsafe {
+            convert(
+                source,
+                0,
+                &mut Cursor::new(units),
+                #[inline(always)]
+                |at, cursor| {
+                    let room = std::slice::from_raw_parts_mut(cursor.get().cast(), S::u8s::LEN);
+                    store::<S, U>(
+                        self.planes_of::<S>(load_from(simd, bytes.as_ptr().add(at))),
+                        room,
+                    );
+                    cursor.move_to(cursor.get().add(size_of_val(room)));
+                },
+            )
+        };
         let mut room = [MaybeUninit::uninit(); WIDEST];
-        store::<S, U>(self.planes_of::<S>(load_padded(simd, &bytes[whole.len()..])), &mut room);
-        rest.copy_from_slice(&room[..rest.len()]);
-        for (block, room) in bytes.chunks_exact(width).zip(whole.chunks_exact_mut(width)) {
-            prefetch(block, 1024);
-            store::<S, U>(self.planes_of::<S>(load(simd, block)), room);
-        }
+        store::<S, U>(self.planes_of::<S>(load_padded(simd, &bytes[read..])), &mut room);
+        units[read..].copy_from_slice(&room[..bytes.len() - read]);
     }
 
     /// The low, middle and high bytes of the code points of `block`.
     #[inline(always)]
     fn planes_of<S: Simd>(&self, block: S::u8s) -> [S::u8s; 3] {
         let zero = S::u8s::splat(block.token(), 0);
-        if !is_wide::<S>() && high_bits::<S>(block) == 0 {
-            return [block, zero, zero];
-        }
         let [low, middle] = &self.code_points;
         [look_up::<S, true>(low, block, block), look_up::<S, true>(middle, block, zero), zero]
     }
@@ -104,6 +156,7 @@ mod tests {
     use super::*;
     use crate::Encoding;
     use crate::code_points::CodePoints;
+    use crate::decode::tests::{check, uneven};
     use crate::simd::{at_every_level, measure};
 
     fn measure_bytes(encoding: Encoding, bytes: &[u8]) -> crate::simd::Measure {
@@ -164,6 +217,25 @@ mod tests {
                 }
             }
         });
+    }
+
+    #[test]
+    fn equals_decoding_at_every_density() {
+        for encoding in [Encoding::WINDOWS_1252, Encoding::ISO_8859_15, Encoding::WINDOWS_1253] {
+            check(uneven(b'x', (0x80..=0xFF).collect()), |bytes| {
+                let text = encoding.decode(&bytes);
+                let expected: Vec<u32> = text.chars().map(u32::from).collect();
+                at_every_level(|level| {
+                    assert_eq!(
+                        measure_bytes(encoding, &bytes),
+                        measure(&text),
+                        "{encoding} {level}"
+                    );
+                    assert!(widened::<u16>(encoding, &bytes) == expected, "{encoding} {level}");
+                    assert!(widened::<u32>(encoding, &bytes) == expected, "{encoding} {level}");
+                });
+            });
+        }
     }
 
     #[test]

@@ -9,6 +9,7 @@ use super::mixed;
 use super::opening::{Declarations, Outcome};
 use super::transcoder::{BLOCK, Transcoder};
 use super::{LEAD_IN, Policy, Sniffer, Verdict};
+use crate::code_points::Inserts;
 use crate::{Encoding, Error, Source, simd};
 
 /// Decodes a page that comes in chunks, in bounded memory.
@@ -88,15 +89,44 @@ impl Stream {
     /// # Errors
     /// As for [`Sniffer::decode`]. The error is then the answer to every later call.
     pub fn push(&mut self, bytes: &[u8], text: &mut String) -> Result<(), Error> {
-        for piece in bytes.chunks(4 * BLOCK) {
+        self.push_or_keep(bytes, text, None)
+    }
+
+    /// Like [`Self::push`], for bindings: `inserts` gets what need not pass through UTF-8.
+    #[doc(hidden)]
+    pub fn push_or_keep<'a>(
+        &mut self,
+        bytes: &'a [u8],
+        text: &mut String,
+        mut inserts: Option<&mut Inserts<'a>>,
+    ) -> Result<(), Error> {
+        let mut read = 0;
+        while read < bytes.len() {
             self.permit()?;
-            match &mut self.stage {
-                Stage::Decoding { transcoder, is_mending: false } => transcoder.push(piece, text),
-                _ => {
-                    self.held.push(piece);
-                    self.advance(Trigger::Push, text);
+            let (rest, inserts) = (&bytes[read..], inserts.as_deref_mut());
+            let mut piece = &rest[..rest.len().min(4 * BLOCK)];
+            if let Stage::Decoding { transcoder, is_mending } = &mut self.stage {
+                if !*is_mending {
+                    transcoder.push_or_keep(piece, text, inserts);
+                    read += piece.len();
+                    continue;
                 }
+                // Once all that is held is from this chunk, its blocks are read where they lie.
+                if let Some(start) = read.checked_sub(self.held.len())
+                    && bytes.len() - start >= BLOCK
+                {
+                    let block = &bytes[start..][..transcoder.block_length(&bytes[start..])];
+                    transcoder.inspect(block, &self.sniffer.hints(&self.declarations));
+                    transcoder.mend_or_keep(block, text, inserts);
+                    self.held.release(self.held.len());
+                    read = start + block.len();
+                    continue;
+                }
+                piece = &rest[..rest.len().min(BLOCK - self.held.len())];
             }
+            self.held.push(piece);
+            self.advance(Trigger::Push, text);
+            read += piece.len();
         }
         self.permit()
     }

@@ -9,6 +9,7 @@ use memchr::memmem;
 
 use super::mixed::{self, Joins, Lines, Words, shift};
 use super::{Note, Span, Verdict};
+use crate::code_points::Inserts;
 use crate::detect::Hints;
 use crate::{Decoder, Encoding, Source};
 
@@ -21,7 +22,7 @@ pub(super) struct Transcoder {
     verdict: Verdict,
     /// The decoder of the last span, which may have ended inside a character.
     decoder: Decoder,
-    /// How many malformed sequences the decoders before it met.
+    /// How many malformed sequences there were that it has not met.
     earlier_malformed: usize,
     /// The encoding of the last span that was found.
     last_encoding: Encoding,
@@ -69,7 +70,24 @@ impl Transcoder {
 
     /// Decodes any bytes in the verdict's encoding alone.
     pub fn push(&mut self, bytes: &[u8], text: &mut String) {
-        self.decoder.push(bytes, text);
+        self.push_or_keep(bytes, text, None);
+    }
+
+    /// Decodes in the last span's encoding, unless `inserts` will keep the bytes as they are.
+    pub fn push_or_keep<'a>(
+        &mut self,
+        bytes: &'a [u8],
+        text: &mut String,
+        inserts: Option<&mut Inserts<'a>>,
+    ) {
+        if self.decoder.pending() == 0
+            && let Some(inserts) = inserts
+            && let Some(malformed) = inserts.keep(self.decoder.encoding(), bytes, text)
+        {
+            self.earlier_malformed += malformed;
+        } else {
+            self.decoder.push(bytes, text);
+        }
         self.verdict.malformed = self.earlier_malformed + self.decoder.malformed();
     }
 
@@ -166,14 +184,24 @@ impl Transcoder {
 
     /// Decodes the block that was last inspected.
     pub fn mend(&mut self, block: &[u8], text: &mut String) {
-        for Span { range, encoding } in &self.spans {
-            if *encoding != self.decoder.encoding() {
+        self.mend_or_keep(block, text, None);
+    }
+
+    /// As [`Self::mend`], but for the spans that `inserts` will keep as they are.
+    pub fn mend_or_keep<'a>(
+        &mut self,
+        block: &'a [u8],
+        text: &mut String,
+        mut inserts: Option<&mut Inserts<'a>>,
+    ) {
+        for index in 0..self.spans.len() {
+            let Span { range, encoding } = self.spans[index].clone();
+            if encoding != self.decoder.encoding() {
                 let last = std::mem::replace(&mut self.decoder, encoding.decoder());
                 self.earlier_malformed += last.finish(text);
             }
-            self.decoder.push(&block[range.clone()], text);
+            self.push_or_keep(&block[range], text, inserts.as_deref_mut());
         }
-        self.verdict.malformed = self.earlier_malformed + self.decoder.malformed();
     }
 
     pub fn finish(mut self, text: &mut String) -> Verdict {

@@ -27,6 +27,8 @@ pub(crate) struct ByteTable {
     prefixes: OnceLock<Prefixes>,
     characters: [char; 256],
     keeps_ascii: bool,
+    /// Every byte above this one is its own code point, as in Latin-1. It is 0x80 at least.
+    pub(super) last_changed: u8,
     /// Whether some byte means nothing.
     pub(super) has_gaps: bool,
 }
@@ -44,8 +46,19 @@ impl ByteTable {
         let code_points =
             [0, 8].map(|shift| characters.map(|character| (u32::from(character) >> shift) as u8));
         let has_gaps = characters.contains(&char::REPLACEMENT_CHARACTER);
+        let is_changed = |&byte: &u8| characters[usize::from(byte)] != char::from(byte);
+        let last_changed = (0x80..=0xFF).rfind(is_changed).unwrap_or(0x80);
         let prefixes = OnceLock::new();
-        Self { planes, code_points, packed, prefixes, characters, keeps_ascii, has_gaps }
+        Self {
+            planes,
+            code_points,
+            packed,
+            prefixes,
+            characters,
+            keeps_ascii,
+            last_changed,
+            has_gaps,
+        }
     }
 
     pub fn characters(&self) -> &[char; 256] {
