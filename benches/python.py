@@ -1,6 +1,7 @@
 """Times the Python package beside its rivals, from `bytes` to `str`."""
 
 import argparse
+import codecs
 import html
 import statistics
 import time
@@ -75,7 +76,9 @@ def utf8(folders: list[Path]) -> Iterator[Row]:
     for locale, _, _ in LEGACY:
         yield Row(locale, handbook(locale), contenders)
     for folder in folders:
-        pages = [it for it in html_files(folder) if it.decode(errors="ignore").encode() == it]
+        # `bytes.decode` would keep a byte order mark.
+        pages = [page.removeprefix(codecs.BOM_UTF8) for page in html_files(folder)]
+        pages = [page for page in pages if page.decode(errors="ignore").encode() == page]
         yield Row(folder.name, [page for page in pages if not page.isascii()], contenders)
 
 
@@ -193,7 +196,9 @@ def time_threads(work: Callable[[], None], budget: float) -> list[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="*", type=Path, help="your own pages, to time as well")
+    parser.add_argument(
+        "folders", nargs="*", type=Path, help="your own pages or labelled sets, to time as well"
+    )
     parser.add_argument("--only", action="append", choices=[*TABLES, "threads"])
     parser.add_argument("--millis", type=int, default=200, help="how long to spend on a row")
     args = parser.parse_args()

@@ -1,17 +1,19 @@
 """Times the codec on a large file, and `bukva.columns` on a million names, beside their rivals."""
 
 import argparse
+import codecs
 import random
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import _venv
-from _corpus import handbook
+from _corpus import handbook, labelled
 
 if __name__ == "__main__":
     _venv.enter()
@@ -21,11 +23,14 @@ import faker
 import ftfy
 import pyarrow
 
+import bukva
 from bukva import columns
 from python import race
 
 BLOCK = 1 << 20
 FILES = [("ru-RU", "cp1251"), ("fr-FR", "cp1252"), ("ja-JP", "cp932"), ("ru-RU", "utf-8")]
+# A labelled set gives a row for each encoding of which it has this many bytes.
+LEAST_VARIETY = 750_000
 NAMES = [("ru_RU", "cp1251"), ("fr_FR", "cp1252"), ("ja_JP", "cp932")]
 GARBLED_LOCALES = ["en_US", "fr_FR", "de_DE", "es_ES", "pl_PL", "tr_TR", "ru_RU", "ja_JP"]
 # The rivals take each cell alone, so they are timed on a part of the column.
@@ -51,18 +56,41 @@ def is_read_alike(path: Path, codec: str) -> bool:
         return all(ours.read(BLOCK) == block for block in blocks) and not ours.read()
 
 
-def print_files(size: int) -> None:
-    print("| File | bukva | Against `open` | Peak memory | Same text |\n" + "| --- " * 5 + "|")
+def contents(sets: list[Path]) -> Iterator[tuple[str, str, bytes]]:
+    """A row's name, its codec, and what to fill its file with."""
     for locale, codec in FILES:
-        pages = b"".join(handbook(locale, codec, None))
+        yield locale, codec, b"".join(handbook(locale, codec, None))
+    for path in sets:
+        groups = defaultdict(list)
+        for label, data in labelled(path):
+            codec = codecs.lookup(label.replace("windows-", "cp")).name
+            # The codec must be right for all of it: some files are damaged or mixed, or have a BOM.
+            text = bukva.decode(data, content_type=f"text/plain; charset={label}").text
+            if codec != "utf-16" and text.encode(codec, "replace") == data:
+                groups[codec].append(data + b"\n")
+        for codec, files in sorted(groups.items()):
+            if sum(map(len, files)) >= LEAST_VARIETY:
+                yield path.name, codec, b"".join(files)
+
+
+def print_files(size: int, sets: list[Path], rows: list[str]) -> None:
+    """No codec can beat Latin-1's ratio, as the rest of the time goes to `io` itself. That is most
+    of it where lines end in CR LF."""
+    print("| File | bukva | Against `open` | Latin-1 | Peak memory | Same text |")
+    print("| --- " * 6 + "|")
+    for source, codec, pages in contents(sets):
+        if rows and not any(part in f"{source} {codec}" for part in rows):
+            continue
         with tempfile.TemporaryDirectory() as folder:
             with (path := Path(folder, "large.txt")).open("wb") as file:
                 file.writelines([pages] * (size // len(pages) + 1))
-            ours, theirs = race([partial(read_blocks, path, name) for name in ("bukva", codec)], 0)
+            runs = [partial(read_blocks, path, name) for name in ("bukva", codec, "latin-1")]
+            ours, theirs, least = race(runs, 0)
             peak = int(subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, path])) / 1000
             print(
-                f"| {locale} {codec} | {path.stat().st_size / ours / 1e9:.2f} GB/s "
-                f"| {theirs / ours:.2f}x | {peak:.0f} MB | {is_read_alike(path, codec)} |",
+                f"| {source} {codec} | {path.stat().st_size / ours / 1e9:.2f} GB/s "
+                f"| {theirs / ours:.2f}x | {theirs / least:.2f}x "
+                f"| {peak:.0f} MB | {is_read_alike(path, codec)} |",
                 flush=True,
             )
 
@@ -129,12 +157,14 @@ def print_columns(count: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", nargs="*", type=Path, help="labelled sets, to fill files with")
+    parser.add_argument("--row", action="append", help="time only the files named with this")
     parser.add_argument("--only", choices=["files", "columns"])
     parser.add_argument("--megabytes", type=int, default=1000, help="the size of each file")
     parser.add_argument("--cells", type=int, default=1_000_000)
     args = parser.parse_args()
     if args.only != "columns":
-        print_files(args.megabytes * 1_000_000)
+        print_files(args.megabytes * 1_000_000, args.sets, args.row or [])
     if args.only != "files":
         print_columns(args.cells)
 

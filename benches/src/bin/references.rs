@@ -1,21 +1,25 @@
 //! Unescaping against htmlize, escaping against v_htmlescape, and encoding against encoding_rs.
+//!
+//! This suite alone turns on encoding_rs's `fast-legacy-encode`. That cannot speed bukva up here: it
+//! asks encoding_rs for a character's code only once, which is before the timing starts.
 
 use anyhow::Result;
 use bukva::Encoding;
 use bukva::charref::{Context, Escaper, Style, escape, unescape};
-use bukva_bench::{Language, Options, Table};
+use bukva_bench::{Language, Options, Table, Texts};
 
 /// A row's name and inputs.
-type Row = (&'static str, Vec<String>);
+type Row<'a> = (&'a str, Vec<String>);
 
 fn main() -> Result<()> {
     let options = Options::from_args();
-    unescaping(&options)?;
+    let own = options.own_texts()?;
+    unescaping(&options, &own)?;
     escaping(&options)?;
-    encoding(&options)
+    encoding(&options, own)
 }
 
-fn unescaping(options: &Options) -> Result<()> {
+fn unescaping(options: &Options, own: &[Texts]) -> Result<()> {
     let rows = [
         ("English pages", Language::named("en-US").texts()?),
         ("Russian pages", Language::named("ru-RU").texts()?),
@@ -28,7 +32,8 @@ fn unescaping(options: &Options) -> Result<()> {
         ("100 bytes of French, named", snippets(&as_references("fr-FR", Style::Named)?)),
     ];
     let mut table = Table::new("Unescaping");
-    for (name, texts) in wanted(options, rows) {
+    let own = own.iter().map(|row| (&*row.name, row.texts.clone()));
+    for (name, texts) in wanted(options, "Unescaping", rows.into_iter().chain(own)) {
         let race = options.race(&texts, bytes(&texts)).enter_equal(
             |text| unescape(text, Context::Text),
             "htmlize",
@@ -53,7 +58,7 @@ fn escaping(options: &Options) -> Result<()> {
         escaped
     };
     let mut table = Table::new("Escaping");
-    for (name, texts) in wanted(options, rows) {
+    for (name, texts) in wanted(options, "Escaping", rows) {
         // The rival also escapes slashes. Without them both do the same work.
         let texts: Vec<_> = texts.iter().map(|text| text.replace('/', "|")).collect();
         for text in &texts {
@@ -67,15 +72,20 @@ fn escaping(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn encoding(options: &Options) -> Result<()> {
-    let mut table = Table::new("Encoding");
-    for locale in ["fr-FR", "ru-RU", "ja-JP", "zh-CN"] {
-        let language = Language::named(locale);
-        let encoding: Encoding = language.legacy[0];
+fn encoding(options: &Options, own: Vec<Texts>) -> Result<()> {
+    let mut rows = Vec::new();
+    for language in ["fr-FR", "ru-RU", "ja-JP", "zh-CN"].map(Language::named) {
+        let (locale, encoding) = (language.locale, language.legacy[0]);
         let name = format!("{locale} pages to {encoding}");
-        if options.wants(&name) {
-            let codec = encoding_rs::Encoding::for_label(encoding.name().as_bytes()).unwrap();
-            let mut texts = language.texts()?;
+        rows.push(Texts { name, encoding: Some(encoding), texts: language.texts()? });
+    }
+    let mut table = Table::new("Encoding");
+    for Texts { name, encoding, mut texts } in rows.into_iter().chain(own) {
+        if let Some(encoding) = encoding.filter(|&encoding| encoding != Encoding::UTF_8)
+            && let Some(codec) = encoding_rs::Encoding::for_label(encoding.name().as_bytes())
+            && codec.output_encoding() == codec
+            && options.wants(&format!("Encoding {name}"))
+        {
             texts.iter_mut().for_each(|text| text.retain(|it| encoding.can_encode(it)));
             let race = options.race(&texts, bytes(&texts)).enter_equal(
                 |text| encoding.encode(text).unwrap(),
@@ -89,8 +99,12 @@ fn encoding(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn wanted<const N: usize>(options: &Options, rows: [Row; N]) -> impl Iterator<Item = Row> {
-    rows.into_iter().filter(|row| options.wants(row.0))
+fn wanted<'a>(
+    options: &Options,
+    title: &str,
+    rows: impl IntoIterator<Item = Row<'a>>,
+) -> impl Iterator<Item = Row<'a>> {
+    rows.into_iter().filter(move |row| options.wants(&format!("{title} {}", row.0)))
 }
 
 fn bytes(texts: &[String]) -> usize {

@@ -1,16 +1,20 @@
-//! Decoding in a known encoding, against encoding_rs; and declared UTF-8, against simdutf8.
+//! Decoding in a known encoding, against encoding_rs; declared UTF-8, against simdutf8; and UTF-16 in
+//! both directions, against simdutf.
+
+mod simdutf_rival;
 
 use anyhow::Result;
 use bukva::code_points::CodePoints;
 use bukva::{Encoding, Policy, Sniffer};
 use bukva_bench::{
-    Language, Options, Pages, SIZES, Table, encode, handbook, repeat_to, thai_phrases,
+    Language, Options, Pages, SIZES, Table, Texts, encode, handbook, repeat_to, thai_phrases,
 };
 
 /// Small inputs come in enough different pieces to fill this, or branch predictors would learn them.
 const VARIETY: usize = 1_000_000;
 
 fn main() -> Result<()> {
+    simdutf_rival::cap_level();
     let options = Options::from_args();
     for (title, single_byte) in [("Single-byte", true), ("Double-byte", false)] {
         let fits = |encoding: &Encoding| encoding.is_single_byte() == single_byte;
@@ -26,9 +30,60 @@ fn main() -> Result<()> {
             race_sniffer(policy, options, table, pages)
         })?;
     }
-    let mut table = Table::new("Your pages");
-    for pages in options.own_pages()?.iter().filter(|pages| options.wants(&pages.name)) {
-        race(&options, &mut table, pages);
+    own_rows(&options)?;
+    utf16_rows(&options)
+}
+
+/// The named folders' pages in legacy encodings.
+fn own_rows(options: &Options) -> Result<()> {
+    let groups = options.own_pages()?;
+    for (title, single_byte) in [("Your pages, single-byte", true), ("Your pages, CJK", false)] {
+        let mut table = Table::new(title);
+        for pages in &groups {
+            if pages.encoding.is_single_byte() == single_byte
+                && !(pages.encoding == Encoding::UTF_8 || pages.encoding.is_utf16())
+                && options.wants(&format!("{title} {}", pages.name))
+            {
+                race(options, &mut table, pages);
+            }
+        }
+        table.finish();
+    }
+    Ok(())
+}
+
+/// The text of three translations and of the named folders' pages. Speeds count the UTF-8.
+fn utf16_rows(options: &Options) -> Result<()> {
+    let mut rows = options.own_texts()?;
+    for locale in ["fr-FR", "ru-RU", "ja-JP"] {
+        rows.push(Texts {
+            name: locale.into(),
+            encoding: None,
+            texts: Language::named(locale).texts()?,
+        });
+    }
+    let wanted =
+        |title| rows.iter().filter(move |row| options.wants(&format!("{title} {}", row.name)));
+    let mut table = Table::new("To UTF-16");
+    for row in wanted("To UTF-16") {
+        let race = options.race(&row.texts, row.bytes()).enter_equal(
+            |text| Encoding::UTF_16LE.encode(text).unwrap(),
+            "simdutf",
+            |text| simdutf_rival::encode(text),
+        );
+        table.row(&row.name, &race.run());
+    }
+    table.finish();
+    let mut table = Table::new("From UTF-16");
+    for row in wanted("From UTF-16") {
+        let pages: Vec<Vec<u16>> =
+            row.texts.iter().map(|text| text.encode_utf16().map(u16::to_le).collect()).collect();
+        let race = options.race(&pages, row.bytes()).enter_equal(
+            |units| Encoding::UTF_16LE.decode(simdutf_rival::as_bytes(units)),
+            "simdutf",
+            |units| simdutf_rival::decode(units),
+        );
+        table.row(&row.name, &race.run());
     }
     table.finish();
     Ok(())
