@@ -301,8 +301,7 @@ def test_a_malformed_byte_at_the_edge_of_a_large_block_is_an_error(place):
     size = 200_000
     data = bytearray(("Καλημέρα σε όλους τους φίλους μας. " * 9 + "\n").encode("cp1253") * 4000)
     data[4 * size + place] = 0xD2
-    decoder = codecs.getincrementaldecoder("bukva")()
+    blocks = [bytes(data[at : at + size]) for at in range(0, len(data), size)]
     with pytest.raises(UnicodeDecodeError) as caught:
-        for at in range(0, len(data), size):
-            decoder.decode(bytes(data[at : at + size]))
+        list(codecs.iterdecode(blocks, "bukva"))
     assert caught.value.object[caught.value.start] == 0xD2

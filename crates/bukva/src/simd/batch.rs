@@ -12,8 +12,9 @@ use fearless_simd::prelude::*;
 use super::lanes::{READ_AHEAD, high_bits, is_wide, load_from, prefetch};
 use super::writer::Cursor;
 
-/// The most vectors in a batch.
+/// The most vectors in a batch, and the fewest that are worth one.
 pub(super) const MOST_VECTORS: usize = u64::BITS as usize;
+const FEWEST_VECTORS: usize = 16;
 
 /// Units of input, and how to convert those that are ASCII.
 pub(super) trait Source<S: Simd>: Copy {
@@ -91,22 +92,24 @@ pub(super) unsafe fn convert<S: Simd, T: Source<S>>(
     let (width, length) = (S::u8s::LEN, source.bytes().len() / T::BYTES_IN);
     // SAFETY: every vector ends within `length`, and the caller vouches for the room.
     unsafe {
-        if const { !is_wide::<S>() } {
-            while let Some(batch) = Batch::next(source, start, cursor) {
-                #[expect(clippy::redundant_closure, reason = "a borrowed closure is not inlined")]
-                batch.put(
-                    cursor,
-                    #[inline(always)]
-                    |at, cursor| put_other(at, cursor),
-                );
-                start = batch.end;
-            }
-            return start;
+        // A batch does not repay its test with few vectors, nor with wide ones, which have few
+        // branches to mispredict.
+        while const { !is_wide::<S>() }
+            && start + FEWEST_VECTORS * width <= length
+            && let Some(batch) = Batch::next(source, start, cursor)
+        {
+            // A borrowed closure would not be inlined.
+            batch.put(
+                cursor,
+                #[inline(always)]
+                |at, cursor| put_other(at, cursor),
+            );
+            start = batch.end;
         }
-        // Wide vectors have so few branches to mispredict that a batch does not repay its test.
+        let group = if const { is_wide::<S>() } { T::WIDE_GROUP } else { 1 };
         while start + width <= length {
-            start = put_ascii_groups(source, start, T::WIDE_GROUP, cursor);
-            for _ in 0..T::WIDE_GROUP.min((length - start) / width) {
+            start = put_ascii_groups(source, start, group, cursor);
+            for _ in 0..group.min((length - start) / width) {
                 prefetch(source.bytes(), start * T::BYTES_IN + READ_AHEAD);
                 put_other(start, cursor);
                 start += width;

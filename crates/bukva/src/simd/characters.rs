@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use super::widen::{measure, widen};
+use super::{measure, widen};
 
 /// The most bytes, and so characters, in a batch.
 pub(super) const BATCH: usize = 256;

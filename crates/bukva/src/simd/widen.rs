@@ -1,4 +1,5 @@
-//! UTF-8 to arrays of code points, the form in which Python and other languages keep strings.
+//! UTF-8 to arrays of code points, the form in which Python and other languages keep strings; and to
+//! UTF-16, which differs only in its surrogates.
 
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
@@ -6,75 +7,9 @@ use std::mem::MaybeUninit;
 use fearless_simd::prelude::*;
 
 use super::batch::{Copied, Source, convert};
-use super::lanes::{
-    READ_AHEAD, WIDEST, is_continuation, is_high, load, load_from, load_padded, prefetch, squeeze,
-    store_to,
-};
+use super::lanes::{WIDEST, is_continuation, is_high, load_from, load_padded, squeeze, store_to};
 use super::writer::Cursor;
 use super::{ByteOrder, dispatch, prefer_huge_pages};
-
-/// The narrowest array element that holds every character of a text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Width {
-    /// Below U+0080.
-    Ascii,
-    /// Below U+0100: a `u8`.
-    Latin1,
-    /// Below U+10000: a `u16`.
-    Ucs2,
-    /// Anything: a `u32`.
-    Ucs4,
-}
-
-/// The size of a text as an array of code points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Measure {
-    /// How many characters it has.
-    pub characters: usize,
-    /// How wide each must be.
-    pub width: Width,
-}
-
-/// Counts the characters of `text`, and finds how wide they are.
-pub(crate) fn measure(text: &str) -> Measure {
-    let (characters, highest_byte) = dispatch!(
-        simd => measure_vector(simd, text.as_bytes()),
-        else (text.chars().count(), text.bytes().max().unwrap_or(0))
-    );
-    let width = match highest_byte {
-        ..0x80 => Width::Ascii,
-        0x80..0xC4 => Width::Latin1,
-        0xC4..0xF0 => Width::Ucs2,
-        0xF0.. => Width::Ucs4,
-    };
-    Measure { characters, width }
-}
-
-#[inline(always)]
-fn measure_vector<S: Simd>(simd: S, bytes: &[u8]) -> (usize, u8) {
-    let width = S::u8s::LEN;
-    let (mut highest, mut continuations) = (S::u8s::splat(simd, 0), 0);
-    let groups = bytes.chunks_exact(16 * width);
-    for block in groups.remainder().chunks(width) {
-        let block = load_padded(simd, block);
-        highest = highest.max(block);
-        continuations += is_continuation::<S>(block).to_bitmask().count_ones() as usize;
-    }
-    for group in groups {
-        for line in (0..group.len()).step_by(64) {
-            prefetch(group, READ_AHEAD + line);
-        }
-        // Each lane counts the continuations in its column.
-        let mut counts = S::u8s::splat(simd, 0);
-        for block in group.chunks_exact(width) {
-            let block = load(simd, block);
-            highest = highest.max(block);
-            counts -= is_continuation::<S>(block).to_vector().cast_unsigned();
-        }
-        continuations += counts.as_slice().iter().map(|&count| usize::from(count)).sum::<usize>();
-    }
-    (bytes.len() - continuations, highest.reduce_max())
-}
 
 /// An element of an array of code points: `u8`, `u16` or `u32`.
 pub trait Unit: sealed::Unit {}
@@ -97,7 +32,7 @@ macro_rules! units {
 }
 units!(u8, u16, u32);
 
-/// Initialises every element of `units` with the code points of `text`, which [`measure`] must have
+/// Initialises every element of `units` with the code points of `text`, which [`measure`](super::measure) must have
 /// found to fit a `U`; wider ones give unspecified values.
 ///
 /// # Panics
@@ -215,7 +150,10 @@ fn vector<S: Simd, U: Copy, const UTF16: bool>(
     unsafe {
         loop {
             let room = cursor.room() / size_of::<U>();
-            let end = bytes.len().saturating_sub(LOOK_AHEAD).min(read + room.saturating_sub(1));
+            let end = bytes
+                .len()
+                .saturating_sub(LOOK_AHEAD)
+                .min(read + room.saturating_sub(UTF16.into()));
             let source = Widened::<S, U>::new(simd, &bytes[..end], order);
             if end < read + width {
                 break;
@@ -264,7 +202,7 @@ fn vector<S: Simd, U: Copy, const UTF16: bool>(
 /// Writes the characters that start in `block`, which is `text` from `at` and then zeros.
 ///
 /// # Safety
-/// `cursor` must have room for a unit for each lane, and one more.
+/// `cursor` must have room for a unit for each lane, and in UTF-16 one more.
 #[inline(always)]
 unsafe fn put<S: Simd, U: Copy, const UTF16: bool>(
     text: &str,
@@ -361,7 +299,7 @@ pub(super) fn store<S: Simd, U: Copy>(
 mod tests {
     use super::*;
     use crate::decode::tests::{check, uneven};
-    use crate::simd::at_every_level;
+    use crate::simd::{Measure, Width, at_every_level, measure};
 
     fn widened<U: Unit + Into<u32>>(text: &str, characters: usize) -> Vec<u32> {
         let mut units = vec![MaybeUninit::new(U::from(b'?')); characters];

@@ -7,9 +7,9 @@ use fearless_simd::prelude::*;
 use super::batch::{Source, convert};
 use super::lanes::{WIDEST, is_wide, load_from, load_padded};
 use super::single_byte::{ByteTable, look_up};
-use super::widen::{Unit, Widened, Width, store};
+use super::widen::{Unit, Widened, store};
 use super::writer::Cursor;
-use super::{ByteOrder, dispatch, split_ascii};
+use super::{ByteOrder, Width, dispatch, split_ascii};
 
 /// Bytes of which more than ASCII may need no look-up: most of windows-1252 does not.
 #[derive(Clone, Copy)]

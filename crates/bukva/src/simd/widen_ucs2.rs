@@ -5,8 +5,8 @@ use std::mem::MaybeUninit;
 use fearless_simd::prelude::*;
 
 use super::lanes::{WIDEST, high_bits, load, load_padded, prefetch};
-use super::widen::{Unit, Width, store};
-use super::{ByteOrder, dispatch};
+use super::widen::{Unit, store};
+use super::{ByteOrder, Width, dispatch};
 
 /// The narrowest array element that holds the characters of UTF-16, unless it has a surrogate.
 pub(crate) fn ucs2_width(pairs: &[[u8; 2]], order: ByteOrder) -> Option<Width> {

@@ -1,4 +1,4 @@
-//! Appending UTF-8 to a string, a vector at a time.
+//! Writing output a vector at a time, most often UTF-8 at the end of a string.
 //!
 //! Kernels hand over characters as planes: one vector holds each character's first byte, another
 //! its second byte or else zero, and so on. The writer interleaves them and squeezes out the zeros.

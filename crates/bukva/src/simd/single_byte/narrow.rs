@@ -13,7 +13,7 @@ use crate::simd::lanes::{high_bits, is_high, load_from, look_up_low_nibbles};
 use crate::simd::writer::Cursor;
 
 /// Up to this many bytes in a block, putting them in one by one costs less than looking it all up.
-const FEW: u32 = 8;
+const FEW: u32 = 6;
 
 /// With up to this many in four blocks, as in Western European text, whether a block has one is a
 /// toss-up, and is not worth a branch.
@@ -151,7 +151,7 @@ unsafe fn put_one_by_one<const IS_SPARSE: bool>(
     cursor: &mut Cursor,
     malformed: &mut usize,
 ) {
-    // SAFETY: each step starts at most a byte past the block, and reads and writes a block from there.
+    // SAFETY: each step reads and writes one block, from at most a byte past this one.
     unsafe {
         // Where the block would start if the bytes before the last one were ASCII too.
         let mut to = cursor.get();
