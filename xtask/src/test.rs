@@ -17,7 +17,10 @@ pub fn run(shell: &Shell) -> anyhow::Result<()> {
     // With the features of the tests above, the C libraries need only be linked.
     cmd!(shell, "cargo build --locked --workspace --all-features --lib --tests").run()?;
     crate::c::test(shell)?;
-    crate::js::test(shell)?;
+    // They drive the `chromium` on the PATH.
+    if cfg!(target_os = "linux") {
+        crate::js::test(shell)?;
+    }
     crate::python::run(shell, &Default::default())
 }
 

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { deflateRawSync } from "node:zlib";
 import type { InitOutput } from "#wasm";
 
-const PACKINGS = ["columns", "lines", "differences", "slots", "rows"] as const;
+const PACKINGS = ["columns", "lines", "differences", "slots", "rows", "text"] as const;
 const PAIR_ROW = 32;
 const OFFSET_MASK = (1 << 20) - 1;
 
@@ -33,6 +33,11 @@ function packModel(): Packed[] {
 /** The first `count` bytes of each number, a column for each. */
 function bytesOf(numbers: number[], count = 2): Uint8Array[] {
   return Array.from({ length: count }, (_, at) => Uint8Array.from(numbers, (n) => n >> (8 * at)));
+}
+
+function steps(numbers: number[]): Uint8Array[] {
+  const differences = numbers.map((number, at) => (number - (numbers[at - 1] ?? 0)) & OFFSET_MASK);
+  return bytesOf(differences, 3);
 }
 
 function range<T>(length: number, item: (index: number) => T): T[] {
@@ -88,9 +93,8 @@ function slots(table: Buffer): Packed {
   const offsets = [...counts.keys()].sort((a, b) => rarity(a) - rarity(b) || a - b);
   const places = new Map(offsets.map((offset, place) => [offset, place]));
 
-  const steps = offsets.map((offset, at) => (offset - (offsets[at - 1] ?? 0)) & OFFSET_MASK);
   const renumbered = all.map((slot) => (slot & ~OFFSET_MASK) | places.get(slot & OFFSET_MASK)!);
-  const parts = [...bytesOf(steps, 3), ...bytesOf(renumbered, 4)];
+  const parts = [...steps(offsets), ...bytesOf(renumbered, 4)];
   return { table, packing: "slots", parameter: offsets.length, parts };
 }
 
@@ -100,6 +104,19 @@ function rows(table: Buffer): Packed {
   const heads = bytesOf(starts.map((at) => table.readUInt16LE(at)));
   const weights = starts.map((at) => table.subarray(at + 2, at + 2 + table[at + 1]!));
   return { table, packing: "rows", parameter: starts.length, parts: [...heads, ...weights] };
+}
+
+/** The long runs of UTF-8 in `data` that are mostly not ASCII. They are the CJK character sets. */
+function packTexts(data: Buffer): Packed[] {
+  return data
+    .toString()
+    .split(/[\p{Cc}\ufffd\u{100000}-\u{10ffff}]+/u)
+    .filter((run) => run.length > 1000 && Buffer.byteLength(run) > 2 * run.length)
+    .map((run) => {
+      const codePoints = Array.from(run, (character) => character.codePointAt(0)!);
+      const [table, parameter] = [Buffer.from(run), codePoints.length];
+      return { table, packing: "text", parameter, parts: steps(codePoints) };
+    });
 }
 
 /** The stretches of `data` that compress better by columns. Most are tables of 16-bit characters. */
@@ -139,15 +156,15 @@ function customSection(header: number[], overflow: Buffer): Buffer {
 
 export function packTables(wasm: Buffer): Buffer {
   const before = memoryOf(wasm);
-  const model = packModel();
+  const known = [...packModel(), ...packTexts(before)];
   const others = Buffer.from(before);
-  for (const { table } of model) {
+  for (const { table } of known) {
     const address = before.indexOf(table);
     assert(address >= 0, "the module lacks one of the model's tables");
     others.fill(0, address, address + table.length);
   }
-  // A stretch that overlaps the model's zeros, or is not all in one segment, is not in the file.
-  const tables = [...model, ...packOthers(others).filter(({ table }) => wasm.includes(table))];
+  // A stretch that overlaps those zeros, or is not all in one segment, is not in the file.
+  const tables = [...known, ...packOthers(others).filter(({ table }) => wasm.includes(table))];
 
   const edited = Buffer.from(wasm);
   const sections = tables.map(({ table, packing, parameter, parts }) => {

@@ -8,8 +8,6 @@ use wasm_bindgen::prelude::*;
 
 /// How many bytes a row of the tables of pairs has.
 const PAIR_ROW: usize = 32;
-/// How many low bits of an n-gram's slot are an offset. The others are a hash, and do not compress.
-const OFFSET_BITS: u32 = 20;
 
 /// Restores the table that a custom section describes.
 ///
@@ -26,7 +24,7 @@ pub unsafe fn unpack(section: &[u8]) {
     // has read it yet, and this gives it the contents that the compiler gave it.
     let table = unsafe { std::slice::from_raw_parts_mut(start, length) };
     let packed = [table, overflow].concat();
-    [columns, lines, differences, slots, rows][packing](&packed, table, parameter);
+    [columns, lines, differences, slots, rows, text][packing](&packed, table, parameter);
 }
 
 /// The columns of rows that are `width` bytes long.
@@ -70,17 +68,10 @@ fn differences(packed: &[u8], table: &mut [u8], width: usize) {
     }
 }
 
-/// Slots of 32 bits. First come the `distinct` offsets, commonest first, as steps of three bytes.
-/// Then comes each slot's place in that list, and last the high half of each slot, less its offset.
+/// Slots that each have an offset in 20 bits and a hash in 12. First come the steps between the
+/// `distinct` offsets, commonest first; then each slot's place in that list; and then the hashes.
 fn slots(packed: &[u8], table: &mut [u8], distinct: usize) {
-    let (steps, rest) = Numbers::split_off(packed, distinct);
-    let (high_steps, rest) = rest.split_at(distinct);
-    let mut offsets = vec![0; distinct];
-    let mut offset = 0;
-    for (index, &high) in high_steps.iter().enumerate() {
-        offset = (offset + steps.get(index) + (usize::from(high) << 16)) % (1 << OFFSET_BITS);
-        offsets[index] = offset as u32;
-    }
+    let (offsets, rest) = sums(packed, distinct);
     let (places, rest) = Numbers::split_off(rest, table.len() / 4);
     let (hashes, _) = Numbers::split_off(rest, table.len() / 4);
     for (index, slot) in table.as_chunks_mut().0.iter_mut().enumerate() {
@@ -98,6 +89,25 @@ fn rows(packed: &[u8], mut table: &mut [u8], count: usize) {
         (row[0], row[1]) = (first, length);
         row[2..].copy_from_slice(own);
     }
+}
+
+/// UTF-8 text of `count` characters. Packed, each is a step from the one before.
+fn text(packed: &[u8], mut table: &mut [u8], count: usize) {
+    for code_point in sums(packed, count).0 {
+        let length = char::from_u32(code_point).unwrap_or_default().encode_utf8(table).len();
+        table = &mut table[length..];
+    }
+}
+
+/// The running sums, in 20 bits, of `count` steps in three columns; and what follows those.
+fn sums(packed: &[u8], count: usize) -> (Vec<u32>, &[u8]) {
+    let (steps, rest) = Numbers::split_off(packed, count);
+    let (mut sums, mut sum) = (vec![0; count], 0);
+    for (index, &high) in rest[..count].iter().enumerate() {
+        sum = (sum + steps.get(index) + (usize::from(high) << 16)) % (1 << 20);
+        sums[index] = sum as u32;
+    }
+    (sums, &rest[count..])
 }
 
 /// Numbers of 16 bits, in two columns.
