@@ -13,62 +13,54 @@ import jschardet3 from "jschardet3";
 import { undeclare } from "../tests/support/archive.js";
 import * as footprint from "./footprint.js";
 import { handbook, type Page, webPages } from "./pages.js";
-import { printHeading, race } from "./race.js";
+import { printHeading, printTotal, race } from "./race.js";
 
 const isUtf8 = (page: Page) => page.encoding === "UTF-8";
 const isLegacy = (page: Page) => !page.encoding.startsWith("UTF-");
 const undeclared = (pages: Page[]) => pages.map((page) => undeclare(page.bytes));
+const byKind = (pages: Page[]) =>
+  Object.entries({ Legacy: pages.filter(isLegacy), "UTF-8": pages.filter(isUtf8) });
 
-const DETECTORS: Record<string, (bytes: Buffer) => string | null> = {
-  "jschardet 4": (bytes) => jschardet.detect(bytes).encoding,
-  "jschardet 3": (bytes) => jschardet3.detect(bytes).encoding,
-  chardet: (bytes) => chardet.detect(bytes),
+const DETECTORS = {
+  "jschardet 4": (bytes: Buffer) => jschardet.detect(bytes).encoding,
+  "jschardet 3": (bytes: Buffer) => jschardet3.detect(bytes).encoding,
+  chardet: (bytes: Buffer) => chardet.detect(bytes),
 };
 
 function detection(pages: Page[]): void {
-  printHeading("Detection");
+  printHeading("Detection, with the declarations blanked");
   for (const [name, rival] of Object.entries(DETECTORS)) {
-    race(`Legacy pages, ${name}`, undeclared(pages.filter(isLegacy)), (it) => detect(it), rival);
+    const rows = byKind(pages).map(([kind, group]) =>
+      race(`${kind}, ${name}`, undeclared(group), (bytes) => detect(bytes), rival),
+    );
+    printTotal(`All, ${name}`, rows);
   }
-  race(
-    "UTF-8 pages, jschardet 4",
-    undeclared(pages.filter(isUtf8)),
-    (it) => detect(it),
-    DETECTORS["jschardet 4"]!,
-  );
 }
 
 /** Only the pages on which both give the same text count. */
 function raceToText<T>(name: string, all: T[], ...sides: [(it: T) => string, (it: T) => string]) {
   const agreed = all.filter((input) => sides[0](input) === sides[1](input));
-  race(`${name} (of ${all.length})`, agreed, ...sides);
+  return race(`${name} (of ${all.length})`, agreed, ...sides);
 }
 
 function undeclaredPages(pages: Page[]): void {
   printHeading("An undeclared page to a string, against a detector and iconv-lite");
   const ours = (bytes: Buffer) => decode(bytes).text;
-  const theirs = (detector: string) => (bytes: Buffer) => {
-    const encoding = DETECTORS[detector]!(bytes) ?? "";
-    return iconv.decode(bytes, iconv.encodingExists(encoding) ? encoding : "windows-1252");
-  };
-  raceToText(
-    "Legacy pages, jschardet 4",
-    undeclared(pages.filter(isLegacy)),
-    ours,
-    theirs("jschardet 4"),
-  );
-  raceToText(
-    "UTF-8 pages, jschardet 4",
-    undeclared(pages.filter(isUtf8)),
-    ours,
-    theirs("jschardet 4"),
-  );
+  for (const name of ["jschardet 4", "jschardet 3"] as const) {
+    const theirs = (bytes: Buffer) => {
+      const encoding = DETECTORS[name](bytes) ?? "";
+      return iconv.decode(bytes, iconv.encodingExists(encoding) ? encoding : "windows-1252");
+    };
+    const rows = byKind(pages).map(([kind, group]) =>
+      raceToText(`${kind}, ${name}`, undeclared(group), ours, theirs),
+    );
+    printTotal(`All, ${name}`, rows);
+  }
 }
 
 function declaredPages(pages: Page[]): void {
   printHeading("A declared page to a string, against html-encoding-sniffer and @exodus/bytes");
-  const groups = { Legacy: pages.filter(isLegacy), "UTF-8": pages.filter(isUtf8) };
-  for (const [name, group] of Object.entries(groups)) {
+  for (const [name, group] of byKind(pages)) {
     raceToText(
       `${name}, by header`,
       group.map((page) => ({ ...page, contentType: `text/html; charset=${page.encoding}` })),

@@ -3,6 +3,7 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { rolldown } from "rolldown";
+import { moveData } from "./data.js";
 import { packTables } from "./tables.js";
 
 const [folder, version] = process.argv.slice(2) as [string, string];
@@ -32,7 +33,7 @@ await Promise.all([bundle("node", "esm"), bundle("node", "cjs"), bundle("browser
 copyTypes("module");
 copyTypes("commonjs");
 
-const wasm = packTables(readFileSync("build/wasm/bukva_bg.wasm"));
+const wasm = moveData(packTables(readFileSync("build/wasm/bukva_bg.wasm")));
 writeFileSync(join(folder, "bukva.wasm"), wasm);
 
 const manifest = JSON.parse(readFileSync("package/manifest.json", "utf8"));

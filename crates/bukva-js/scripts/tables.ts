@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { deflateRawSync } from "node:zlib";
 import type { InitOutput } from "#wasm";
+import { customSection } from "./data.js";
 
 const PACKINGS = ["columns", "lines", "differences", "slots", "rows", "text"] as const;
 const PAIR_ROW = 32;
@@ -147,13 +148,6 @@ function memoryOf(wasm: Buffer): Buffer {
   return Buffer.from(memory.buffer);
 }
 
-function customSection(header: number[], overflow: Buffer): Buffer {
-  const numbers = new Uint8Array(Uint32Array.from(header).buffer);
-  const body = Buffer.concat([Buffer.from("\x05table"), numbers, overflow]);
-  const leb128 = [0, 7, 14, 21].map((shift) => ((body.length >> shift) & 0x7f) | 0x80);
-  return Buffer.concat([Buffer.of(0, ...leb128, 0), body]);
-}
-
 export function packTables(wasm: Buffer): Buffer {
   const before = memoryOf(wasm);
   const known = [...packModel(), ...packTexts(before)];
@@ -171,7 +165,7 @@ export function packTables(wasm: Buffer): Buffer {
     const [bytes, start] = [Buffer.concat(parts), wasm.indexOf(table)];
     edited.fill(0, start, start + table.length).set(bytes.subarray(0, table.length), start);
     const header = [before.indexOf(table), table.length, PACKINGS.indexOf(packing), parameter];
-    return customSection(header, bytes.subarray(table.length));
+    return customSection("table", header, bytes.subarray(table.length));
   });
   const packed = Buffer.concat([edited, ...sections]);
 

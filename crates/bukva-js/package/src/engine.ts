@@ -46,13 +46,25 @@ function isResponse(source: unknown): source is Response {
   return typeof (source as Partial<Response> | null)?.arrayBuffer === "function";
 }
 
-function start(module: WebAssembly.Module): void {
+/** @internal */
+export type Start = typeof start;
+
+function start(module: WebAssembly.Module, writeData?: (memory: ArrayBuffer) => void): void {
   if (isLoaded) return;
-  glue.initSync({ module });
+  const memory = glue.initSync({ module }).memory.buffer;
+  if (writeData) writeData(memory);
+  else copyData(module, memory);
   for (const section of WebAssembly.Module.customSections(module, "table")) {
     glue.unpack(new Uint8Array(section));
   }
   isLoaded = true;
+}
+
+/** The module's data is a custom section, whose layout `scripts/data.ts` has. */
+function copyData(module: WebAssembly.Module, memory: ArrayBuffer): void {
+  const section = WebAssembly.Module.customSections(module, "data")[0]!;
+  const [address, length] = new Uint32Array(section.slice(-12));
+  new Uint8Array(memory).set(new Uint8Array(section, 0, length), address);
 }
 
 function loadFailure(cause: unknown): BukvaError {
@@ -72,8 +84,7 @@ export function engine(): typeof glue {
 
 function startNow(): void {
   try {
-    const bytes = loadNow();
-    if (bytes) start(new WebAssembly.Module(bytes));
+    loadNow(start);
   } catch (cause) {
     throw loadFailure(cause);
   }

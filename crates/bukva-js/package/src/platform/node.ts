@@ -1,6 +1,7 @@
 // What differs in Node: the module is read from disk, and Buffer makes the strings.
 
 import { createRequire } from "node:module";
+import type { Start } from "../engine.js";
 import type { CodeUnits } from "../strings.js";
 
 /** To import `node:fs` loads its streams and promises too, which takes longer than all the rest. */
@@ -8,14 +9,29 @@ function fs(): typeof import("node:fs") {
   return process.getBuiltinModule?.("node:fs") ?? createRequire(import.meta.url)("node:fs");
 }
 
-export function loadNow(): Uint8Array<ArrayBuffer> | undefined {
-  return fs().readFileSync(new URL("../bukva.wasm", import.meta.url));
+/** Reads the code, and then the data straight into memory. `scripts/data.ts` has the layout. */
+export function loadNow(start: Start): void {
+  const { openSync, fstatSync, readSync, closeSync } = fs();
+  const file = openSync(new URL("../bukva.wasm", import.meta.url), "r");
+  const read = <View extends NodeJS.ArrayBufferView>(into: View, position: number): View => {
+    const length = readSync(file, into, 0, into.byteLength, position);
+    if (length < into.byteLength) throw new Error("it is cut short");
+    return into;
+  };
+  try {
+    const end = fstatSync(file).size - 12;
+    const [address, length, codeLength] = read(new Uint32Array(3), end);
+    const module = new WebAssembly.Module(read(new Uint8Array(codeLength!), 0));
+    start(module, (memory) => read(new Uint8Array(memory, address, length), end - length!));
+  } finally {
+    closeSync(file);
+  }
 }
 
 export async function load(url?: string | URL): Promise<Response | Uint8Array<ArrayBuffer>> {
-  if (url === undefined) return loadNow() as Uint8Array<ArrayBuffer>;
+  if (!url) return fs().promises.readFile(new URL("../bukva.wasm", import.meta.url));
   if (/^https?:/.test(String(url))) return fetch(url);
-  return fs().readFileSync(String(url).startsWith("file:") ? new URL(url) : url);
+  return fs().promises.readFile(String(url).startsWith("file:") ? new URL(url) : url);
 }
 
 /** The whole file, or `length` bytes of it from `offset`. */

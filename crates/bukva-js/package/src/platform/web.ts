@@ -2,9 +2,8 @@
 
 import type { CodeUnits } from "../strings.js";
 
-export function loadNow(): undefined {
-  return undefined;
-}
+/** A browser can only fetch, which takes an `await`. */
+export function loadNow(): void {}
 
 export function load(url?: string | URL): Promise<Response> {
   // Bundlers look for this very expression, and copy the file.
