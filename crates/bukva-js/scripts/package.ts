@@ -10,7 +10,12 @@ const [folder, version] = process.argv.slice(2) as [string, string];
 
 async function bundle(platform: "node" | "browser", format: "esm" | "cjs"): Promise<void> {
   const input = ["index", "chardet", "jschardet"].map((name) => `package/src/${name}.ts`);
-  const build = await rolldown({ input, platform, transform: { target: "es2022" } });
+  // Jest's jsdom environment, which loads CommonJS, hides these globals.
+  const inject: Record<string, [string, string]> = {};
+  for (const name of format === "cjs" ? ["TextDecoder", "TextEncoder"] : []) {
+    inject[name] = ["node:util", name];
+  }
+  const build = await rolldown({ input, platform, transform: { target: "es2022", inject } });
   const extension = format === "esm" ? "js" : "cjs";
   await build.write({
     dir: join(folder, platform === "node" ? "node" : "web"),

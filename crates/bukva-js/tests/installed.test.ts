@@ -64,6 +64,8 @@ test("Node needs no set-up, in a module, in CommonJS or in a worker", () => {
   assert.equal(node("a.mjs", imports + print), expected);
   assert.equal(node("a.cjs", requires + print), expected);
   assert.equal(node("b.cjs", `new (require("node:worker_threads").Worker)("./a.mjs")`), expected);
+  const withoutGlobals = "delete globalThis.TextDecoder; delete globalThis.TextEncoder;";
+  assert.equal(node("c.cjs", withoutGlobals + requires + print), expected);
   // Node has had this function only since 20.16.
   assert.equal(node("c.mjs", `delete process.getBuiltinModule; await import("./a.mjs")`), expected);
 });
