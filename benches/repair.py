@@ -58,12 +58,17 @@ def prose(locale: str) -> list[str]:
     """The distinct lines of a translation's text that are not all ASCII."""
     pages = "\n".join(page.decode() for page in handbook(locale))
     text = html.unescape(re.sub("<[^>]*>", "", re.sub("</(div|h.|li|td|title)>", "\n", pages)))
-    return list(dict.fromkeys(it.strip() for it in text.split("\n") if not it.isascii()))
+    return list(dict.fromkeys(line.strip() for line in text.split("\n") if not line.isascii()))
 
 
 def sentences(locales: list[str], length: range) -> list[str]:
-    split = (re.split("(?<=[.!?]) +|(?<=。)", line) for it in locales for line in prose(it))
-    return [it for parts in split for it in parts if sum(c > "\x7f" for c in it) in length]
+    split = (re.split("(?<=[.!?]) +|(?<=。)", line) for locale in locales for line in prose(locale))
+    return [
+        sentence
+        for parts in split
+        for sentence in parts
+        if sum(c > "\x7f" for c in sentence) in length
+    ]
 
 
 def misread(text: str, writer: str, reader: str) -> str | None:
@@ -107,7 +112,9 @@ def print_mended(_: argparse.Namespace) -> None:
             for length in LENGTHS.values():
                 pool = sentences(locales, length)
                 pairs = list(cases(pool, ["utf-8"] if from_utf8 else legacy, readers))
-                ours, theirs = (sum(mend(it) == text for it, text in pairs) for mend in MENDERS)
+                ours, theirs = (
+                    sum(mend(given) == text for given, text in pairs) for mend in MENDERS
+                )
                 total.update(cases=len(pairs), bukva=ours, ftfy=theirs)
                 enough = len(pairs) >= 30
                 cells.append(
@@ -134,7 +141,9 @@ def print_hard(args: argparse.Namespace) -> None:
     for folder in args.folders or [HANDBOOK]:
         lines, choose = visible_lines(folder), random.Random(5)
         spaced = [pair for pair in zip(garbled(lines), lines, strict=True) if "\xa0" in pair[0]]
-        prose = (it for it in lines if it.isascii() and len(re.findall(r"\b[a-z]+ ", it)) > 2)
+        prose = (
+            line for line in lines if line.isascii() and len(re.findall(r"\b[a-z]+ ", line)) > 2
+        )
         swapped = [with_look_alike(line, choose) for line in prose if set(line) & set(LOOK_ALIKES)]
         for title, pairs in [
             ("flattened no-break space", [(a.replace("\xa0", " "), b) for a, b in spaced]),

@@ -48,7 +48,9 @@ def pages() -> Iterator[tuple[bytes, str]]:
     with zipfile.ZipFile(Path(os.environ["BUKVA_TEST_DATA"], "corpus/pages.zip")) as archive:
         for case in map(json.loads, archive.read("cases.jsonl").splitlines()):
             if case["set"] == "legacy":
-                page = LABEL.sub(lambda it: it[1] + b" " * len(it[2]), archive.read(case["file"]))
+                page = LABEL.sub(
+                    lambda found: found[1] + b" " * len(found[2]), archive.read(case["file"])
+                )
                 yield page, bukva.decode(page, encoding=case["label"]).text
 
 
@@ -69,7 +71,7 @@ def score(name: str, cases: list[tuple[bytes, str]]) -> Score:
         start = time.perf_counter()
         answers.append(DETECTORS[name](page))
         seconds.append(time.perf_counter() - start)
-    right = sum(is_right(page, it, text) for (page, text), it in zip(cases, answers, strict=True))
+    right = sum(is_right(page, answer, text) for (page, text), answer in zip(cases, answers, strict=True))
     return Score(name, 100 * right / len(cases), 1e6 * statistics.median(seconds))
 
 

@@ -100,7 +100,9 @@ def cell(runs: Sequence[Callable[[], object]], calls: int) -> str:
     ours, *rival = race(runs, 0.05)
     micros = ours / calls * 1e6
     time = f"{micros:.3g} µs" if micros < 999 else f"{micros / 1e3:.1f} ms"
-    return time + "".join(f", {it / ours:.{1 if it < 10 * ours else 0}f}x" for it in rival)
+    return time + "".join(
+        f", {theirs / ours:.{1 if theirs < 10 * ours else 0}f}x" for theirs in rival
+    )
 
 
 def from_python(job: Job, size: int) -> str:
@@ -118,7 +120,9 @@ def from_command(command: Path, job: Job, size: int) -> str:
         rival = [] if is_too_slow(job, size) else rival_command(job)
         run = functools.partial(subprocess.run, stdout=DEVNULL, stderr=DEVNULL)
         lines = filter(None, [ours, rival])
-        return cell([functools.partial(run, [*it, file.name], check=it is ours) for it in lines], 1)
+        return cell(
+            [functools.partial(run, [*line, file.name], check=line is ours) for line in lines], 1
+        )
 
 
 def main() -> None:

@@ -23,7 +23,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
     // Server code and foreign elements have rules that html5gum alone does not know.
     let lower = text.to_ascii_lowercase();
-    let is_plain = ["<?", "<%", "{{", "{%", "<svg", "<math"].iter().all(|it| !lower.contains(it));
+    let is_plain =
+        ["<?", "<%", "{{", "{%", "<svg", "<math"].iter().all(|opener| !lower.contains(opener));
     if old.starts_with(b"<html>") && is_plain {
         let verdict = Sniffer::new().content_type("text/html").policy(Policy::Browser).sniff(&new);
         assert_eq!(verdict.encoding, Encoding::UTF_8, "{text:?}");

@@ -19,7 +19,7 @@ type Row = (String, String);
 fn main() -> Result<()> {
     let options = Options::from_args();
     let (russian, chinese) = (prose("ru-RU")?, prose("zh-CN")?);
-    let chinese: String = chinese.matches(|it| it >= '\u{3000}').collect();
+    let chinese: String = chinese.matches(|next| next >= '\u{3000}').collect();
     let rows = |stray: &str| {
         vec![
             ("Dense Thai".to_owned(), THAI.to_owned()),
@@ -44,7 +44,7 @@ fn main() -> Result<()> {
     });
 
     // The rival also escapes slashes. Without them both do the same work.
-    let plain: Vec<_> = rows("<").into_iter().map(|it| (it.0, it.1.replace('/', "|"))).collect();
+    let plain: Vec<_> = rows("<").into_iter().map(|row| (row.0, row.1.replace('/', "|"))).collect();
     table(&options, "Escaping, against v_htmlescape", &plain, |race| {
         race.enter("bukva", |text| escape(text, Context::Attribute)).enter("v_htmlescape", |text| {
             let mut escaped = String::with_capacity(text.len() + text.len() / 4);
@@ -82,7 +82,11 @@ fn table(
         return;
     }
     println!("\n### {title} ({})\n", bukva::simd_level());
-    println!("| Input | {} |\n| --- |{}", SIZES.map(|it| it.0).join(" | "), " ---: |".repeat(4));
+    println!(
+        "| Input | {} |\n| --- |{}",
+        SIZES.map(|size| size.0).join(" | "),
+        " ---: |".repeat(4)
+    );
     for (name, text) in rows {
         print!("| {name} |");
         for (_, size) in SIZES {

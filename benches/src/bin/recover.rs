@@ -13,7 +13,7 @@ const PASSAGES: usize = 150;
 fn main() -> Result<()> {
     let options = Options::from_args();
     if options.wants("accuracy") || options.wants("misses") {
-        accuracy(options.only.iter().any(|it| it == "misses"))?;
+        accuracy(options.only.iter().any(|name| name == "misses"))?;
     }
     if options.wants("speed") {
         speed(&options)?;
@@ -30,8 +30,9 @@ struct Case<'a> {
 
 fn cases<'a>(body: &'a str, line: &'a str, legacy: Encoding) -> Vec<Case<'a>> {
     let (utf8, western, name) = (Encoding::UTF_8, Encoding::WINDOWS_1252, Some(legacy.name()));
-    let first = line.find(|it: char| !it.is_ascii()).unwrap_or(0);
-    let few = &line[..line[first..].char_indices().nth(2).map_or(line.len(), |it| first + it.0)];
+    let first = line.find(|next: char| !next.is_ascii()).unwrap_or(0);
+    let few =
+        &line[..line[first..].char_indices().nth(2).map_or(line.len(), |third| first + third.0)];
     let case = |kind, label, parts: &[_]| Case { kind, label, parts: parts.to_vec() };
     vec![
         case("legacy, declared", name, &[(body, legacy)]),
@@ -51,7 +52,7 @@ fn cases<'a>(body: &'a str, line: &'a str, legacy: Encoding) -> Vec<Case<'a>> {
 fn accuracy(shows_misses: bool) -> Result<()> {
     let mut tally: BTreeMap<&str, [u32; 2]> = BTreeMap::new();
     let mut record = |kind, sniffer: &Sniffer, bytes: &[u8], expected: &str| {
-        let text = sniffer.decode(bytes).map(|it| it.text).unwrap_or_default();
+        let text = sniffer.decode(bytes).map(|document| document.text).unwrap_or_default();
         let [right, all] = tally.entry(kind).or_default();
         (*right, *all) = (*right + u32::from(text == expected), *all + 1);
         if shows_misses && text != expected {
@@ -70,13 +71,14 @@ fn accuracy(shows_misses: bool) -> Result<()> {
     for language in handbook() {
         for &legacy in language.legacy {
             for passage in lines(language, legacy)?.chunks_exact(5).take(PASSAGES) {
-                let body: String = passage[1..].iter().map(|it| format!("<p>{it}</p>\n")).collect();
+                let body: String =
+                    passage[1..].iter().map(|line| format!("<p>{line}</p>\n")).collect();
                 let line = &passage[0];
                 for Case { kind, label, parts } in cases(&body, line, legacy) {
-                    let header = label.map(|it| format!("text/html; charset={it}"));
+                    let header = label.map(|label| format!("text/html; charset={label}"));
                     let bytes: Vec<_> =
-                        parts.iter().flat_map(|it| encode_exactly(it.0, it.1)).collect();
-                    let expected: String = parts.iter().map(|it| it.0).collect();
+                        parts.iter().flat_map(|part| encode_exactly(part.0, part.1)).collect();
+                    let expected: String = parts.iter().map(|part| part.0).collect();
                     record(kind, &Sniffer::new().content_types(header.iter()), &bytes, &expected);
                 }
                 let last = line.bytes().rposition(|byte| !byte.is_ascii()).unwrap_or(0);
@@ -109,7 +111,7 @@ fn lines(language: Language, legacy: Encoding) -> Result<Vec<String>> {
         for token in Tokenizer::html(page.as_bytes()) {
             let Token::Text(span) = token else { continue };
             let line = page[span].trim();
-            let has_letters = line.chars().any(|it| !it.is_ascii() && it.is_alphabetic());
+            let has_letters = line.chars().any(|next| !next.is_ascii() && next.is_alphabetic());
             if has_letters
                 && line.len() >= 30
                 && legacy.encode(line).is_ok()
@@ -128,7 +130,7 @@ fn speed(options: &Options) -> Result<()> {
     let russian = lines(Language::named("ru-RU"), cyrillic)?;
     let chinese = lines(Language::named("zh-CN"), Encoding::GBK)?.concat();
     let strays: Vec<u8> =
-        russian.iter().flat_map(|it| [it.as_bytes(), b" \xa9\n"].concat()).collect();
+        russian.iter().flat_map(|line| [line.as_bytes(), b" \xa9\n"].concat()).collect();
     let russian = russian.join("\n");
     let shapes = [
         ("a stray on each line", "", strays),

@@ -40,12 +40,12 @@ pub fn table(options: &Options, root: &Path, servers: [SocketAddr; 5]) -> Result
 fn kinds() -> Result<[(&'static str, Vec<u8>); 5]> {
     let prose = |locale, is_kept: fn(&char) -> bool| -> Result<String> {
         let pages = Language::named(locale).texts()?.concat();
-        let between_tags = pages.split('<').filter_map(|it| Some(it.split_once('>')?.1));
+        let between_tags = pages.split('<').filter_map(|rest| Some(rest.split_once('>')?.1));
         let lines = between_tags.filter(|text| !text.is_ascii()).map(str::trim);
         Ok(lines.collect::<Vec<_>>().join("\n").chars().filter(is_kept).collect())
     };
     let russian = prose("ru-RU", |_| true)?;
-    let chinese = prose("zh-CN", |it| matches!(it, '一'..='龥' | '，' | '。'))?;
+    let chinese = prose("zh-CN", |next| matches!(next, '一'..='龥' | '，' | '。'))?;
     let lines: Vec<_> = russian.lines().map(str::as_bytes).collect();
     Ok([
         ("dense Thai", encode(THAI, Encoding::WINDOWS_874)),

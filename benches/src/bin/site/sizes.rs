@@ -41,11 +41,11 @@ pub fn run(options: &Options, bukva: &Path) -> Result<()> {
     for (title, columns, row) in tables {
         let rule = " ---: |".repeat(columns.len());
         let mut head = Some(format!("\n| `{title}` | {} |\n| --- |{rule}", columns.join(" | ")));
-        for (kind, (size, length, rounds)) in KINDS.iter().flat_map(|it| {
+        for (kind, (size, length, rounds)) in KINDS.iter().flat_map(|kind| {
             SIZES
                 .into_iter()
                 .zip(ROUNDS)
-                .map(move |((name, size), rounds)| (it, (name, size, rounds)))
+                .map(move |((name, size), rounds)| (kind, (name, size, rounds)))
         }) {
             let name = format!("{}, {size}", kind.name);
             if options.wants(&format!("sizes {title} {name}")) {
@@ -92,7 +92,8 @@ fn convert(options: &Options, bukva: &Path, page: &Page) -> Result<Vec<String>> 
 /// fontconfig reads no page: it is told the characters, and looks them up in its cache.
 fn fonts(_: &Options, bukva: &Path, page: &Page) -> Result<Vec<String>> {
     let characters: BTreeSet<_> = bukva::decode(page.bytes)?.text.chars().take(1 << 20).collect();
-    let codes: String = characters.iter().map(|&it| format!(" {:x}", u32::from(it))).collect();
+    let codes: String =
+        characters.iter().map(|&character| format!(" {:x}", u32::from(character))).collect();
     let query =
         |_: &Path| -> Command { command("fc-list", &[&format!(":charset={}", codes.trim())], &[]) };
     let given = |_: &Path| command(bukva, &["fonts", FONT], &[page.path]);

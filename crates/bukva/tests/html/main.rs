@@ -28,8 +28,10 @@ fn ours(input: &[u8]) -> Vec<Piece> {
             Token::Text(span) | Token::RawText(span) => push_text(&mut pieces, &input[span]),
             Token::StartTag(tag) => {
                 let mut attributes = BTreeMap::new();
-                for it in tag.attributes() {
-                    attributes.entry(it.name.to_ascii_lowercase()).or_insert(it.value.to_vec());
+                for attribute in tag.attributes() {
+                    attributes
+                        .entry(attribute.name.to_ascii_lowercase())
+                        .or_insert(attribute.value.to_vec());
                 }
                 let name = tag.name().to_ascii_lowercase();
                 pieces.push(Piece::Start(name, attributes, tag.is_self_closing()));

@@ -28,7 +28,7 @@ fn chains_are_undone_and_named() {
         assert_eq!(repair.text, RUSSIAN, "{pairs:?}");
         let step = &repair.steps[0];
         assert!(step.span.start == 0 && repair.text[step.mended.clone()].starts_with("Почта"));
-        let undone = step.chain.iter().rev().map(|it| (it.written_in, it.read_as));
+        let undone = step.chain.iter().rev().map(|undone| (undone.written_in, undone.read_as));
         assert_eq!(undone.collect::<Vec<_>>(), pairs);
     }
 }
@@ -68,7 +68,10 @@ fn short_and_tidy_damage_is_mended_and_named() {
         let garbled = chain(text, &[pair]);
         let repair = repair(&garbled);
         assert_eq!(repair.text, text);
-        assert!(repair.steps[0].chain.iter().map(|it| it.written_in).eq([pair.0]), "{text}");
+        assert!(
+            repair.steps[0].chain.iter().map(|undone| undone.written_in).eq([pair.0]),
+            "{text}"
+        );
     }
 }
 

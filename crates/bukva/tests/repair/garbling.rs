@@ -7,16 +7,19 @@ use bukva::{Encoding, Status, repair};
 use crate::{garble, sentences};
 
 fn writers() -> impl Iterator<Item = Encoding> + Clone {
-    let is_left_out = |it| {
-        matches!(it, Encoding::X_USER_DEFINED | Encoding::GB18030) || it >= Encoding::GOST_19768
+    let is_left_out = |encoding| {
+        matches!(encoding, Encoding::X_USER_DEFINED | Encoding::GB18030)
+            || encoding >= Encoding::GOST_19768
     };
-    Encoding::all()
-        .filter(move |&it| it.is_ascii_compatible() && !it.is_prohibited() && !is_left_out(it))
+    Encoding::all().filter(move |&encoding| {
+        encoding.is_ascii_compatible() && !encoding.is_prohibited() && !is_left_out(encoding)
+    })
 }
 
 fn readers() -> impl Iterator<Item = Encoding> + Clone {
-    writers().filter(|&it| {
-        it != Encoding::UTF_8 && (it.status() == Status::Standard || it.name().starts_with("IBM"))
+    writers().filter(|&encoding| {
+        encoding != Encoding::UTF_8
+            && (encoding.status() == Status::Standard || encoding.name().starts_with("IBM"))
     })
 }
 
@@ -48,13 +51,17 @@ fn utf8_comes_back_from_every_reader() {
 
 #[test]
 fn other_scripts_come_back_from_every_pair() {
-    let legacy = writers().filter(|&it| it != Encoding::UTF_8);
-    assert!(share_mended(legacy, |it| !it.contains(|it: char| it.is_ascii_alphabetic())) >= 95);
+    let legacy = writers().filter(|&encoding| encoding != Encoding::UTF_8);
+    assert!(
+        share_mended(legacy, |text| !text.contains(|next: char| next.is_ascii_alphabetic())) >= 95
+    );
 }
 
 /// Between two Latin code pages the damage can be a single accent, which is often left.
 #[test]
 fn the_latin_script_comes_back_from_most_pairs() {
-    let legacy = writers().filter(|&it| it != Encoding::UTF_8);
-    assert!(share_mended(legacy, |it| it.contains(|it: char| it.is_ascii_alphabetic())) >= 88);
+    let legacy = writers().filter(|&encoding| encoding != Encoding::UTF_8);
+    assert!(
+        share_mended(legacy, |text| text.contains(|next: char| next.is_ascii_alphabetic())) >= 88
+    );
 }

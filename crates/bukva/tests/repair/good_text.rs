@@ -9,7 +9,7 @@ use bukva::{repair, repair_html};
 fn lookalikes_signs_and_quoted_mojibake_stay() {
     let lines = include_str!("good.txt").lines().chain(crate::sentences());
     let changed: Vec<_> =
-        lines.map(repair).filter(|it| !matches!(it.text, Cow::Borrowed(_))).collect();
+        lines.map(repair).filter(|repair| !matches!(repair.text, Cow::Borrowed(_))).collect();
     assert_eq!(changed, []);
     assert_eq!(repair(include_str!("good.txt")).steps, []);
 }
@@ -40,8 +40,9 @@ fn the_handbook_stays() {
     for language in languages {
         let files =
             fs::read_dir(language.unwrap().path()).unwrap().map(|entry| entry.unwrap().path());
-        let mut pages: Vec<_> =
-            files.filter(|path| path.extension().is_some_and(|it| it == "html")).collect();
+        let mut pages: Vec<_> = files
+            .filter(|path| path.extension().is_some_and(|extension| extension == "html"))
+            .collect();
         pages.sort();
         for path in pages.iter().step_by(8) {
             assert_eq!(repair_html(&fs::read_to_string(path).unwrap()).steps, [], "{path:?}");
