@@ -348,7 +348,8 @@ fn count_leads(text: &str, least: u8) -> u32 {
 #[test]
 fn the_weights_were_fitted_to_these_features() {
     let fitted = &super::weights::FITTED;
-    for (network, count) in [(fitted.quick, Features::QUICK), (fitted.search, Features::COUNT)] {
+    let searching = fitted.search.iter().map(|&network| (network, Features::COUNT));
+    for (network, count) in searching.chain([(fitted.quick, Features::QUICK)]) {
         let names = network.inputs.iter().map(|(name, _)| *name);
         assert!(names.eq(Features::names().take(count)), "run `cargo xtask train repair`");
     }

@@ -129,7 +129,7 @@ fn full_choice(line: Line) -> Option<Choice> {
     }
     let candidates = candidates::search(line, &stretches);
     let features = line.features(&candidates);
-    let scores: Vec<f32> = features.iter().map(|each| weights.search.score(&each.0)).collect();
+    let scores: Vec<f32> = features.iter().map(|each| weights.score(each)).collect();
     let scored = scores.iter().copied().zip(candidates).filter(|&(score, _)| score > 0.0);
     let (best, mut candidate) = scored.max_by(|left, right| left.0.total_cmp(&right.0))?;
     spare_examples(line, &mut candidate);

@@ -5,6 +5,7 @@
 //! bits is proof for `Ã©` in a word, and chance in a list of letters.
 
 use super::charset::{Charset, Hypothesis};
+use super::features::Features;
 use super::pairs::PairTable;
 
 /// The number of hidden units.
@@ -29,13 +30,20 @@ pub struct Weights {
     pub triage: Network,
     /// A line with a lower score is not searched.
     pub least_triage_score: f32,
-    /// Scores each candidate of a search.
-    pub search: Network,
+    /// Score each candidate of a search. They are fitted from different starts, and their mean is
+    /// steadier than any one of them on text that is unlike the training's.
+    pub search: &'static [Network],
 }
 
 impl Weights {
     pub(super) fn rarity(&self, Hypothesis { writer, reader }: Hypothesis) -> i32 {
         self.rarities[writer.0][reader.0].into()
+    }
+
+    /// The score of a candidate of a search.
+    pub fn score(&self, Features(features): &Features) -> f32 {
+        let scores = self.search.iter().map(|network| network.score(features));
+        scores.sum::<f32>() / self.search.len() as f32
     }
 
     /// Whether a line with this `peak` of suspicion may have the `previous` line's damage.

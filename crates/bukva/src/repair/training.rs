@@ -47,6 +47,11 @@ pub fn propose(text: &str, previous: Option<Misreading>, weights: &Weights) -> P
     }
 }
 
+/// Whether all of `text` is UTF-8 in some reader's bytes.
+pub fn has_obvious_candidate(text: &str) -> bool {
+    candidates::obvious(text, None, false).is_some()
+}
+
 /// What undoing `misreading` makes of `text`. Where bytes are lost, that is the best to be had.
 pub fn undone(text: &str, misreading: Misreading, weights: &Weights) -> Option<String> {
     undo(text, hypothesis(misreading), weights.pairs).map(|candidate| apply(text, &candidate))

@@ -1,8 +1,9 @@
-//! Fits repair's three networks and their thresholds. The search learns from the right answers, and
+//! Fits repair's networks and their thresholds. The search learns from the right answers, and
 //! the two that save time learn from the search.
 
 use bukva::training::repair::{Features, Network, Symptoms, Weights, propose, symptom_names};
 use bukva::{Encoding, Misreading};
+use rayon::prelude::*;
 
 use super::network::{self, Example};
 
@@ -26,6 +27,8 @@ struct Candidate {
 /// A line's candidates, with the right ones marked.
 pub struct Judged {
     is_good: bool,
+    /// How many lines it stands for.
+    pub weight: f32,
     peak: i32,
     previous: Option<Misreading>,
     symptoms: Option<Symptoms>,
@@ -50,6 +53,7 @@ impl Judged {
         };
         let line = Self {
             is_good: right.is_empty(),
+            weight: 1.0,
             peak: proposals.peak,
             previous,
             symptoms: proposals.symptoms,
@@ -62,8 +66,8 @@ impl Judged {
     }
 
     /// The candidate that the search takes.
-    fn choice(&self, search: &Network) -> Option<&Candidate> {
-        let scored = self.searched.iter().map(|each| (search.score(&each.features.0), each));
+    fn choice(&self, weights: &Weights) -> Option<&Candidate> {
+        let scored = self.searched.iter().map(|each| (weights.score(&each.features), each));
         let (score, best) = scored.max_by(|left, right| left.0.total_cmp(&right.0))?;
         (score > 0.0).then_some(best)
     }
@@ -86,7 +90,7 @@ impl Searched<'_> {
 pub fn fit(lines: &[Judged], mut weights: Weights) -> Weights {
     weights.search = fit_search(lines);
     let lines: Vec<Searched> =
-        lines.iter().map(|line| Searched { line, choice: line.choice(&weights.search) }).collect();
+        lines.iter().map(|line| Searched { line, choice: line.choice(&weights) }).collect();
     let least_peak = |writer: Option<Encoding>| {
         let follows = |each: &&Searched| each.line.previous.map(|last| last.written_in) == writer;
         let mended = lines.iter().filter(follows).filter(|each| each.is_mended());
@@ -102,7 +106,7 @@ pub fn fit(lines: &[Judged], mut weights: Weights) -> Weights {
     weights
 }
 
-fn fit_search(lines: &[Judged]) -> Network {
+fn fit_search(lines: &[Judged]) -> &'static [Network] {
     let lines = lines.iter().filter(|line| !line.searched.is_empty());
     let examples = lines.map(|line| Example {
         candidates: line
@@ -110,9 +114,11 @@ fn fit_search(lines: &[Judged]) -> Network {
             .iter()
             .map(|each| (&each.features.0[..], each.is_right))
             .collect(),
-        weight: if line.is_good { HARM } else { 1.0 },
+        weight: if line.is_good { HARM * line.weight } else { 1.0 },
     });
-    network::fit(Features::names(), &examples.collect::<Vec<_>>(), 14)
+    let examples: Vec<Example> = examples.collect();
+    let fit = |seed| network::fit(seed, Features::names(), &examples, 14);
+    ["first", "second", "third", "fourth"].into_par_iter().map(fit).collect::<Vec<_>>().leak()
 }
 
 /// Also gives the lowest score above which the quick look changes no good line that the search
@@ -127,7 +133,7 @@ fn fit_quick(lines: &[Searched]) -> (Network, f32) {
         }
         let is_right = obvious.is_right || choice.is_some_and(|choice| choice.is_obvious);
         let weight = match (line.is_good, is_right) {
-            (true, _) => HARM,
+            (true, _) => HARM * line.weight,
             (false, false) if searched.is_mended() => HASTE,
             _ => 1.0,
         };
@@ -135,7 +141,7 @@ fn fit_quick(lines: &[Searched]) -> (Network, f32) {
         looks.push((Example { candidates, weight }, searched));
     }
     let examples: Vec<Example> = looks.iter().map(|look| look.0.clone()).collect();
-    let quick = network::fit(Features::names().take(Features::QUICK), &examples, 60);
+    let quick = network::fit("quick", Features::names().take(Features::QUICK), &examples, 60);
 
     let scores = |wanted: &dyn Fn(bool, &Searched) -> bool| -> Vec<f32> {
         let looks = looks.iter().map(|(example, searched)| (example.candidates[0], searched));
@@ -170,7 +176,7 @@ fn fit_triage(lines: &[Searched], weights: &Weights) -> (Network, f32) {
             examples.push(Example { candidates: vec![(symptoms, !line.is_good)], weight });
         }
     }
-    let triage = network::fit(symptom_names(), &examples, 40);
+    let triage = network::fit("triage", symptom_names(), &examples, 40);
 
     let scores = |is_mended: bool| -> Vec<f32> {
         let all = examples.iter().map(|example| example.candidates[0]);

@@ -11,7 +11,9 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bukva::training::repair::{ENCODINGS, Network, PairTable, READERS, Weights, undone};
+use bukva::training::repair::{
+    ENCODINGS, Network, PairTable, READERS, Weights, has_obvious_candidate, undone,
+};
 use bukva::{Encoding, Misreading};
 use rayon::prelude::*;
 use xshell::Shell;
@@ -28,6 +30,11 @@ const FOLDER: &str = "crates/bukva/src/repair";
 /// How many garbled lines, and good lines besides the corpus's, are made from each half of it.
 const GARBLED_LINES: usize = 80_000;
 const MADE_LINES: usize = 200_000;
+/// How many more good lines are made, to find the few that are valid UTF-8 by chance.
+const SIFTED_LINES: usize = 500_000;
+/// How many made lines one of those counts for, and one of the corpus.
+const SIFTED_LINE: f32 = 0.06;
+const REAL_LINE: f32 = 2.0;
 /// Lines below this peak of suspicion are not even trained on. One unknown pair stays below it.
 const LOWEST_SCREEN: i32 = 6;
 
@@ -87,7 +94,7 @@ fn unfitted(pairs: PairTable, rarities: &'static [[u8; READERS]]) -> Weights {
         sure_score: f32::INFINITY,
         triage: empty,
         least_triage_score: f32::NEG_INFINITY,
-        search: empty,
+        search: &[],
     }
 }
 
@@ -150,7 +157,7 @@ fn rarities<'a>(misreadings: impl Iterator<Item = &'a Misreading>) -> &'static [
 fn judge(texts: &Texts, weights: &Weights) -> Vec<Judged> {
     let (garbler, mut random) = (Garbler::new(texts), Random::seeded(texts.non_ascii[1].text));
     let mut lines = Vec::new();
-    let mut add_good = |text: &str, document: &Document, random: &mut Random| {
+    let mut add_good = |text: &str, document: &Document, weight: f32, random: &mut Random| {
         // Now and then a good line follows a garbled one.
         let previous = random.chance(0.01).then(|| {
             garbler.misreading(
@@ -159,13 +166,26 @@ fn judge(texts: &Texts, weights: &Weights) -> Vec<Judged> {
                 random,
             )
         });
-        lines.extend(Judged::new(text, &[], previous.flatten(), weights));
+        if let Some(mut line) = Judged::new(text, &[], previous.flatten(), weights) {
+            line.weight = weight;
+            lines.push(line);
+        }
     };
-    texts.non_ascii.iter().for_each(|line| add_good(line.text, line.document, &mut random));
+    texts
+        .non_ascii
+        .iter()
+        .for_each(|line| add_good(line.text, line.document, REAL_LINE, &mut random));
     for _ in 0..MADE_LINES {
         let (text, document) = texts
             .make(pick_weighted(&HARD_FORMS, &mut random).expect("there are forms"), &mut random);
-        add_good(&text, document, &mut random);
+        add_good(&text, document, 1.0, &mut random);
+    }
+    for _ in 0..SIFTED_LINES {
+        let form = *random.pick(&[Form::Capitals, Form::Capitals, Form::Typeset]);
+        let (text, document) = texts.make(form, &mut random);
+        if has_obvious_candidate(&text) {
+            add_good(&text, document, SIFTED_LINE, &mut random);
+        }
     }
     for _ in 0..GARBLED_LINES {
         let damage = garbler.make(&mut random);
@@ -216,17 +236,18 @@ pub(super) static FITTED: Weights = Weights {{
     sure_score: {sure_score:?},
     least_triage_score: {least_triage_score:?},\n"
     );
-    for (name, Network { inputs, outputs, bias }) in
-        [("quick", weights.quick), ("triage", weights.triage), ("search", weights.search)]
-    {
-        writeln!(source, "    {name}: Network {{\n        bias: {bias:?},")?;
-        writeln!(source, "        outputs: {outputs:?},\n        inputs: &[")?;
-        inputs.iter().try_for_each(|row| writeln!(source, "            {row:?},"))?;
-        source.push_str("        ],\n    },\n");
-    }
-    source.push_str("    rarities: &[\n");
+    writeln!(source, "    quick: {},", network_source(&weights.quick))?;
+    writeln!(source, "    triage: {},", network_source(&weights.triage))?;
+    let search: Vec<String> = weights.search.iter().map(network_source).collect();
+    writeln!(source, "    search: &[{}],\n    rarities: &[", search.join(", "))?;
     for (row, writer) in weights.rarities.iter().zip(ENCODINGS) {
         writeln!(source, "        {row:?}, // {writer}")?;
     }
     Ok(source + "    ],\n};\n")
+}
+
+fn network_source(Network { inputs, outputs, bias }: &Network) -> String {
+    let rows: Vec<String> = inputs.iter().map(|row| format!("            {row:?},\n")).collect();
+    let head = format!("        bias: {bias:?},\n        outputs: {outputs:?},\n");
+    format!("Network {{\n{head}        inputs: &[\n{}        ],\n    }}", rows.concat())
 }

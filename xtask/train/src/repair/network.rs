@@ -25,9 +25,14 @@ pub struct Example<'a> {
 struct Rows(Vec<[f32; HIDDEN]>);
 
 /// Fits a network that has an input for each of the `names`.
-pub fn fit(names: impl Iterator<Item = String>, examples: &[Example], epochs: usize) -> Network {
+pub fn fit(
+    seed: &str,
+    names: impl Iterator<Item = String>,
+    examples: &[Example],
+    epochs: usize,
+) -> Network {
     let names: Vec<&str> = names.map(|name| &*name.leak()).collect();
-    let mut random = Random::seeded("repair's network");
+    let mut random = Random::seeded(seed);
     let scales = scales(names.len(), examples);
     let start = |scale: &f32| from_fn(|_| (random.fraction() as f32 - 0.5) * 0.4 * scale);
     let mut rows = Rows(scales.iter().map(start).collect());

@@ -198,7 +198,7 @@ fn typeset(text: &str, random: &mut Random) -> String {
     if text.contains(|next| ('ぁ'..='힣').contains(&next)) && random.chance(0.7) {
         return typeset_wide(text, random);
     }
-    let patterns = "“*”|“*”|“*”|“*.”|“*”,|‘*’|*’s|*’s|*’t|«*»|«\u{A0}*\u{A0}»|„*“|»*«|*…|*—and|* —|* –|*–*|\
+    let patterns = "“*”|“*”|“*”|“*.”|“*”,|‘*’|*’s|*’s|*’t|«*»|«\u{A0}*\u{A0}»|„*“|»*«|*…|*—and|*—*|* —|* –|*–*|\
         *®|*™|© *|• *|* ·|*\u{A0}|*\u{A0}|\u{A0}*|*\u{A0}*|*.\u{A0}|*\u{A0}:|*\u{A0}!|*²|*¹|* £5|* 20€|§ *|*°|\
         * →|→\u{A0}*|★*★|* ♥|* ✓|¿*?|¡*!|*´s|*\u{AD}*|§a*|* 😀|* 👍|*🎉|* ❤\u{FE0F}|*\u{200B}|* №5|* ½|‹*›|*•*";
     let mut words: Vec<String> = text.replace('\'', "’").split(' ').map(String::from).collect();
@@ -212,7 +212,7 @@ fn typeset(text: &str, random: &mut Random) -> String {
 /// Chinese, Japanese and Korean writers use the full-width form of any sign, digit or letter.
 fn typeset_wide(text: &str, random: &mut Random) -> String {
     let sets =
-        ['！'..='／', '：'..='＠', '｛'..='～', '０'..='９', 'Ａ'..='Ｚ', '　'..='】', '﹐'..='﹞'];
+        ['！'..='／', '：'..='＠', '｛'..='～', '０'..='９', 'Ａ'..='Ｚ', '　'..='】', '﹔'..='﹞'];
     let mut characters: Vec<char> = text.chars().collect();
     for _ in 0..=random.below(4) {
         let sign = match sets.get(random.below(sets.len() + 2)) {
