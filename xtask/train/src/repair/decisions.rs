@@ -133,7 +133,8 @@ fn fit_quick(lines: &[Searched]) -> (Network, f32) {
         }
         let is_right = obvious.is_right || choice.is_some_and(|choice| choice.is_obvious);
         let weight = match (line.is_good, is_right) {
-            (true, _) => HARM * line.weight,
+            // Every good line counts in full, as the worst one sets the threshold.
+            (true, _) => HARM,
             (false, false) if searched.is_mended() => HASTE,
             _ => 1.0,
         };
