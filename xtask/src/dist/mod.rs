@@ -108,7 +108,7 @@ impl Dist<'_> {
     /// Under `--check`, cargo builds each crate from its package.
     fn crates(&self) -> Result<()> {
         let no_verify = (!self.args.check).then_some("--no-verify");
-        cmd!(self.shell, "cargo package --locked {no_verify...}")
+        cmd!(self.shell, "cargo package --locked --allow-dirty {no_verify...}")
             .args(PUBLISHED.iter().flat_map(|name| ["--package", name]))
             .run()?;
         let packages = project::cargo_output(self.shell, "package");
