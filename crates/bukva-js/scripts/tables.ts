@@ -23,7 +23,8 @@ function packModel(): Packed[] {
   return [
     lines(read("model/data/pairs-after")),
     lines(read("model/data/pairs-before")),
-    differences(read("model/data/ascii-rows"), 42, read("model/data/ascii-index")),
+    differences(read("model/data/ascii-rows"), 42, suffixRow(read("model/data/ascii-index"))),
+    differences(read("model/data/transitions"), 256, nearestRow),
     slots(read("model/data/ngram-slots")),
     rows(read("model/data/ngram-rows")),
     columns(read("model/data/ngram-pilots"), 2),
@@ -71,13 +72,32 @@ function lines(table: Buffer): Packed {
   return { table, packing: "lines", parameter: height, parts };
 }
 
+/** Picks an earlier row that is like the one numbered `row`. */
+type Base = (row: number, rows: Buffer[]) => number;
+
 /** The row of three letters includes that of the last two, which `index` finds by its low bits. */
-function differences(table: Buffer, width: number, index: Buffer): Packed {
-  const bases = range(Math.floor(table.length / width), () => 0);
+function suffixRow(index: Buffer): Base {
+  const bases = new Map<number, number>();
   for (let ngram = index.length / 2 - 1; ngram >= 0; ngram--) {
     const [row, base] = [index.readUInt16LE(2 * ngram), index.readUInt16LE(2 * (ngram % 1024))];
-    if (base < row) bases[row] = base;
+    if (base < row) bases.set(row, base);
   }
+  return (row) => bases.get(row) ?? 0;
+}
+
+function nearestRow(row: number, rows: Buffer[]): number {
+  const bits = (byte: number, at: number) => 32 - Math.clz32(Math.abs(byte - rows[row]![at]!));
+  const costs = rows
+    .slice(0, row)
+    .map((other) => other.reduce((sum, byte, at) => sum + bits(byte, at), 0));
+  return Math.max(0, costs.indexOf(Math.min(...costs)));
+}
+
+function differences(table: Buffer, width: number, base: Base): Packed {
+  const rows = range(Math.floor(table.length / width), (at) =>
+    table.subarray(at * width, (at + 1) * width),
+  );
+  const bases = rows.map((_, row) => base(row, rows));
   const rest = Uint8Array.from(table);
   for (let at = width; at < bases.length * width; at++) {
     rest[at]! -= table[bases[Math.floor(at / width)]! * width + (at % width)]!;
