@@ -168,3 +168,9 @@ fn the_outside_cases_meet_their_goals() {
     }
     assert!(missed.len() * 20 <= garbled, "{missed:?}");
 }
+
+#[test]
+fn romanian_comes_back_with_the_cedillas_of_its_usual_encoding() {
+    let text = "Îşi caută prietenii în oraş şi în ţară.";
+    assert_eq!(repair(&garble(text, E::WINDOWS_1250, E::WINDOWS_1252).unwrap()).text, text);
+}

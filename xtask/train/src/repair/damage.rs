@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bukva::training::repair::{ENCODINGS, READERS};
 use bukva::{Encoding as E, Misreading};
 
-use super::text::{Form, Texts, excerpt};
+use super::text::{Form, Texts, excerpt, with_cedilla};
 use crate::corpus::Document;
 use crate::random::Random;
 
@@ -128,7 +128,9 @@ impl<'a> Garbler<'a> {
             };
             let total: usize = letters.values().sum();
             let suits = |&writer: &E| {
-                let known = letters.iter().filter(|entry| writer.can_encode(*entry.0));
+                let has =
+                    |letter| writer.can_encode(letter) || writer.can_encode(with_cedilla(letter));
+                let known = letters.iter().filter(|entry| has(*entry.0));
                 writer.is_single_byte()
                     && known.map(|entry| entry.1).sum::<usize>() * 10 > total * 9
             };

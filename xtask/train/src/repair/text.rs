@@ -59,6 +59,17 @@ pub fn is_widespread(document: &Document) -> bool {
     languages.split(' ').any(|language| language == document.language)
 }
 
+/// Romanian was written with cedillas for its commas, which the common legacy encodings lack.
+pub fn with_cedilla(letter: char) -> char {
+    match letter {
+        'ș' => 'ş',
+        'ț' => 'ţ',
+        'Ș' => 'Ş',
+        'Ț' => 'Ţ',
+        other => other,
+    }
+}
+
 fn one_of<'a>(choices: &'a str, random: &mut Random) -> &'a str {
     random.pick::<&str>(&choices.split('|').collect::<Vec<_>>())
 }
@@ -106,6 +117,12 @@ impl<'a> Texts<'a> {
         let likes_english = matches!(form, Form::Typeset | Form::LookAlike | Form::Borrowed);
         let Line { text, document } =
             if likes_english && random.chance(0.6) { english } else { line };
+        let is_old_romanian = document.language == "ro" && random.chance(0.85);
+        let text = &if is_old_romanian {
+            text.chars().map(with_cedilla).collect()
+        } else {
+            text.to_owned()
+        };
         let made = match form {
             Form::Plain => text.to_owned(),
             Form::Paragraph => {
