@@ -24,6 +24,7 @@ async function bundle(platform: "node" | "browser", format: "esm" | "cjs"): Prom
     entryFileNames: `[name].${extension}`,
     chunkFileNames: `shared-[name].${extension}`,
     comments: false,
+    minify: { mangle: false },
   });
 }
 

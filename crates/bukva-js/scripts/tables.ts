@@ -25,6 +25,7 @@ function packModel(): Packed[] {
     lines(read("model/data/pairs-before")),
     differences(read("model/data/ascii-rows"), 42, suffixRow(read("model/data/ascii-index"))),
     differences(read("model/data/transitions"), 256, nearestRow),
+    differences(read("model/data/ascii-index"), 2048, () => 0),
     slots(read("model/data/ngram-slots")),
     rows(read("model/data/ngram-rows")),
     columns(read("model/data/ngram-pilots"), 2),
@@ -102,7 +103,7 @@ function differences(table: Buffer, width: number, base: Base): Packed {
   for (let at = width; at < bases.length * width; at++) {
     rest[at]! -= table[bases[Math.floor(at / width)]! * width + (at % width)]!;
   }
-  return { table, packing: "differences", parameter: width, parts: [...bytesOf(bases), rest] };
+  return { table, packing: "differences", parameter: width, parts: [...steps(bases), rest] };
 }
 
 function slots(table: Buffer): Packed {
@@ -142,12 +143,13 @@ function packTexts(data: Buffer): Packed[] {
 
 /** The stretches of `data` that compress better by columns. Most are tables of 16-bit characters. */
 function packOthers(data: Buffer): Packed[] {
-  const STRETCH = 16 << 10;
+  const STRETCH = 8 << 10;
   const size = (parts: Uint8Array[]) => deflateRawSync(Buffer.concat(parts)).length;
   return range(Math.floor(data.length / STRETCH), (index) => {
     const table = data.subarray(index * STRETCH, (index + 1) * STRETCH);
-    const packed = columns(table, 2);
-    return size(packed.parts) < 0.95 * size([table]) ? [packed] : [];
+    const byWidth = [2, 4].map((width) => columns(table, width));
+    const [best] = byWidth.sort((a, b) => size(a.parts) - size(b.parts));
+    return size(best!.parts) < 0.97 * size([table]) ? [best!] : [];
   }).flat();
 }
 

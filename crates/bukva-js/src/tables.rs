@@ -56,14 +56,14 @@ fn lines(packed: &[u8], table: &mut [u8], height: usize) {
     }
 }
 
-/// For each row of `width` bytes the number of an earlier one, and then their differences.
+/// For each row of `width` bytes the step to an earlier one's number; then their differences.
 fn differences(packed: &[u8], table: &mut [u8], width: usize) {
-    let (bases, differences) = Numbers::split_off(packed, table.len() / width);
+    let (bases, differences) = sums(packed, table.len() / width);
     table.copy_from_slice(differences);
-    for index in 1..table.len() / width {
+    for (index, &base) in bases.iter().enumerate().skip(1) {
         let (earlier, row) = table.split_at_mut(index * width);
-        for (byte, &base) in row[..width].iter_mut().zip(&earlier[bases.get(index) * width..]) {
-            *byte = byte.wrapping_add(base);
+        for (byte, &other) in row[..width].iter_mut().zip(&earlier[base as usize * width..]) {
+            *byte = byte.wrapping_add(other);
         }
     }
 }
