@@ -8,10 +8,12 @@ import statistics
 import time
 import zipfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import _venv
+from _corpus import labelled
 
 if __name__ == "__main__":
     _venv.enter()
@@ -23,6 +25,7 @@ import charset_normalizer
 from resiliparse.parse.encoding import detect_encoding
 
 import bukva
+from python import race
 
 CHART = _venv.ROOT / "target/detection.svg"
 LABEL = re.compile(rb"(?i)((?:charset|coding)\s*[=:]\s*(?:\\?[\"']|&quot;)?\s*)([\w.:-]+)")
@@ -101,6 +104,14 @@ def chart(scores: list[Score]) -> str:
     return "\n".join([f'<svg xmlns="http://www.w3.org/2000/svg" {size}>', *parts, "</svg>\n"])
 
 
+def print_files() -> None:
+    files = [file for _, file in labelled(Path(os.environ["BUKVA_TEST_DATA"], "corpus/files.zip"))]
+    detectors = [partial(bukva.sniff, content_type="text/plain"), chardet.detect]
+    ours, theirs = race([partial(lambda run: [*map(run, files)], each) for each in detectors], 0)
+    each = ours / len(files) * 1e6
+    print(f"\n{len(files)} everyday files: {each:.1f} µs each, {theirs / ours:.0f}x chardet")
+
+
 def main() -> None:
     if "BUKVA_TEST_DATA" not in os.environ:
         print("Skipped: BUKVA_TEST_DATA does not name the folder of labelled pages.")
@@ -111,6 +122,7 @@ def main() -> None:
     for name, percent, microseconds in scores:
         print(f"| {name} | {percent:.1f}% | {microseconds:,.1f} µs |")
     CHART.write_text(chart(scores), "utf-8")
+    print_files()
 
 
 if __name__ == "__main__":

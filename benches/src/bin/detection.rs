@@ -44,9 +44,10 @@ fn is_legacy(encoding: Encoding) -> bool {
 
 /// Puts spaces in the place of each label that the page declares.
 fn blank_labels(page: &mut [u8]) {
-    while let Some(claim) = Sniffer::new().claims(page).first()
+    while let Some(claim) =
+        Sniffer::new().claims(page).iter().find(|claim| claim.encoding.is_some())
         && let Some(offset) = claim.offset
-        && let label @ [_, ..] = claim.label.as_bytes()
+        && let label @ [_, ..] = claim.label.trim().as_bytes()
         && let Some(at) =
             page[offset..].windows(label.len()).position(|word| word.eq_ignore_ascii_case(label))
     {
