@@ -3,7 +3,7 @@
 use xshell::{Shell, cmd};
 
 /// The stages that write files, in order. Each is compiled with what the ones before it wrote.
-const STAGES: [&str; 4] = ["model", "detector", "mixed", "repair"];
+const STAGES: [&str; 5] = ["model", "detector", "mixed", "repair", "site"];
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -31,6 +31,9 @@ mod tree;
 
 pub use backup::{Backup, Purpose, REPLACING, Undone};
 pub use check::{Checker, Response, Surroundings};
+#[cfg(feature = "training")]
+#[doc(hidden)]
+pub use convert::training;
 pub use convert::{Change, Converter, Destination, Forms, Plan};
 pub use error::Error;
 pub use file::{display_path, read_document};

@@ -7,6 +7,7 @@ mod mixed;
 mod model;
 mod random;
 mod repair;
+mod site;
 
 use std::path::Path;
 
@@ -38,6 +39,8 @@ enum Stage {
     Repair(repair::Args),
     /// Print repair's figures on the sealed set
     RepairReport,
+    /// Fit the weights of a site's evidence in `convert`
+    Site(site::Args),
 }
 
 fn main() -> Result<()> {
@@ -57,6 +60,7 @@ fn main() -> Result<()> {
             .try_for_each(|gate| gate(&shell)),
         Stage::Repair(args) => repair::train(&shell, &args),
         Stage::RepairReport => repair::report(&shell),
+        Stage::Site(args) => site::run(&shell, &args),
     }
 }
 

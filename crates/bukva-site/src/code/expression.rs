@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::facts::{Label, Name, Value};
 use super::lexer::{Class, Language};
-use super::reader::Reader;
+use super::reader::{Reader, suggests_charset};
 use super::strings::placeholder_at;
 
 /// Longer expressions are not followed. The limit also keeps the work linear.
@@ -24,7 +24,7 @@ const TRANSPARENT: [&str; 9] = [
 ];
 
 /// What a visitor sends is nobody's setting, whatever its key.
-const REQUEST: [&str; 5] = ["_GET", "_POST", "_REQUEST", "_COOKIE", "_SERVER"];
+const REQUEST: [&str; 4] = ["_GET", "_POST", "_REQUEST", "_COOKIE"];
 
 impl Reader<'_> {
     /// The tokens from `start` to the end of their argument or statement, or to one of class `stop`.
@@ -121,10 +121,9 @@ impl Reader<'_> {
             match self.class(at) {
                 Class::Member => (last, at, key) = (at + 1, at + 2, None),
                 Class::Open => {
-                    let is_literal = self.class(at + 1) == Class::String;
-                    if is_literal && self.word(at) == "[" {
+                    if self.word(at) == "[" && self.is_key(at + 1) {
                         last = at + 1;
-                    } else if is_literal {
+                    } else if self.class(at + 1) == Class::String {
                         // A function may look its argument up, as `get_option('charset')` does.
                         key = Some(at + 1);
                     }
@@ -133,12 +132,22 @@ impl Reader<'_> {
                 _ => break,
             }
         }
-        if !self.is_any(start, &REQUEST) {
+        if self.is_any(start, &REQUEST) {
+            values.push(Value::Request);
+        } else {
             let key = key.and_then(|at| self.word(at).rsplit(['/', '.']).next());
             let names = [self.name_at(last)].into_iter().chain(key.map(|key| self.name(key)));
             values.extend(names.map(Value::Name));
         }
         at
+    }
+
+    /// Whether the token spells out an array's key. Old PHP leaves the quotes off: `$site[charset]`.
+    fn is_key(&self, at: usize) -> bool {
+        match self.class(at) {
+            Class::Word => self.class(at + 1) == Class::Close && suggests_charset(self.word(at)),
+            class => class == Class::String,
+        }
     }
 
     /// The name that is assigned to by the `=` or `=>` at `at`, as the index of its last word.
@@ -152,7 +161,7 @@ impl Reader<'_> {
             }
             let is_open = |&before: &usize| self.class(before) == Class::Open;
             let open = (last.saturating_sub(8)..last).rfind(is_open)?;
-            if open + 2 == last && self.class(open + 1) == Class::String {
+            if open + 2 == last && self.is_key(open + 1) {
                 return Some(open + 1);
             }
             last = open.checked_sub(1)?;

@@ -66,6 +66,8 @@ pub(crate) enum Use {
 pub(crate) enum Value {
     Label(Label),
     Name(Name),
+    /// Whatever the visitor sends.
+    Request,
 }
 
 /// The name of an encoding, spelt out.
@@ -95,6 +97,13 @@ pub(crate) enum Hazard {
     Transcoding,
     /// It opens a database.
     Connection,
+}
+
+impl Setting {
+    /// Whether the visitor's request chooses the charset.
+    pub fn is_from_request(&self) -> bool {
+        self.values.iter().any(|value| matches!(value, Value::Request))
+    }
 }
 
 impl Use {
@@ -174,12 +183,25 @@ impl Facts {
     /// Whether the file converts its output to the encoding of `label`, and so sends that on purpose.
     pub fn exports(&self, label: &Label) -> bool {
         self.hazards.iter().any(|(_, hazard)| *hazard == Hazard::Transcoding)
-            || self.converts_to(Use::TranscodingTo, label)
-            || self.converts_to(Use::Export, label)
+            || self.converts_output_to(label)
+    }
+
+    /// The same, where the call names the encoding.
+    pub fn converts_output_to(&self, label: &Label) -> bool {
+        self.converts_to(Use::TranscodingTo, label) || self.converts_to(Use::Export, label)
     }
 
     pub fn converts_to(&self, used_for: Use, label: &Label) -> bool {
         self.labels_for(used_for).any(|target| is_same_charset(target.encoding, label.encoding))
+    }
+
+    /// The one encoding that the file gives to any name, as language files do with their own.
+    pub fn only_assigned(&self) -> Option<Encoding> {
+        let mut encodings = self.assignments.iter().filter_map(|(_, value)| match value {
+            Value::Label(label) => Some(label.encoding),
+            Value::Name(_) | Value::Request => None,
+        });
+        encodings.next().filter(|&first| encodings.all(|other| other == first))
     }
 
     /// The labels that are written in the settings of this use.
@@ -187,7 +209,7 @@ impl Facts {
         let settings = self.settings.iter().filter(move |setting| setting.used_for == used_for);
         settings.flat_map(|setting| &setting.values).filter_map(|value| match value {
             Value::Label(label) => Some(label),
-            Value::Name(_) => None,
+            Value::Name(_) | Value::Request => None,
         })
     }
 }

@@ -40,6 +40,7 @@ impl<'a> Flow<'a> {
                     }
                     labels.extend(&self.known[&start]);
                 }
+                Value::Request => {}
             }
         }
         labels
@@ -64,6 +65,7 @@ impl<'a> Flow<'a> {
                             pending.push(source);
                         }
                     }
+                    Value::Request => {}
                 }
             }
         }

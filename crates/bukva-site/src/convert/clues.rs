@@ -11,6 +11,7 @@ use foldhash::HashMap;
 
 use super::decide::Evidence;
 use super::source::Source;
+use super::weights::weights;
 use crate::code::Use;
 use crate::outline::Role;
 use crate::tree::Tree;
@@ -31,6 +32,8 @@ pub(super) enum Origin {
     WeakLoader,
     /// Markup in one of the file's strings, which may be for some other page.
     PrintedMarkup,
+    /// A value in its code, as in `$charset = 'koi8-r'`, which may be for something else too.
+    Assigned,
     Neighbours,
     /// Words that files in that encoding have too, byte for byte.
     SharedWords,
@@ -44,22 +47,29 @@ pub(super) struct Clue {
 }
 
 impl Origin {
-    /// The weight of one such clue. A claim that the bytes do not refute is how visitors have read
-    /// the file, and only clear text outweighs it.
+    /// The weight of one such clue.
     fn bits(self) -> f32 {
+        let weights = weights();
         match self {
-            Self::Declaration | Self::Server | Self::IncludedHeader | Self::Loader => 40.0,
-            Self::User => 28.0,
-            Self::WeakLoader => 12.0,
-            Self::SharedWords => 8.0,
-            Self::Neighbours => 3.0,
-            Self::PrintedMarkup => 1.0,
+            Self::Declaration
+            | Self::Server
+            | Self::IncludedHeader
+            | Self::Loader
+            | Self::Assigned => weights.claim,
+            Self::User => weights.user,
+            Self::WeakLoader => weights.weak_loader,
+            Self::PrintedMarkup => weights.printed_markup,
+            Self::Neighbours => weights.neighbour,
+            Self::SharedWords => weights.shared_word,
         }
     }
 
     /// Whether it names the file's encoding outright, and so can be refuted.
     pub fn is_claim(self) -> bool {
-        matches!(self, Self::Server | Self::IncludedHeader | Self::Loader | Self::User)
+        matches!(
+            self,
+            Self::Server | Self::IncludedHeader | Self::Loader | Self::User | Self::Assigned
+        )
     }
 
     /// Whether it is about the file itself, and not about its surroundings.
@@ -80,8 +90,8 @@ impl Clue {
             clue.origin == Origin::Server && clue.encoding != encoding && clue.bits > 0.0
         };
         let bits = match is_discredited {
-            true => Origin::PrintedMarkup.bits(),
-            false if others.iter().any(contradicts) => Origin::WeakLoader.bits(),
+            true => weights().discredited_declaration,
+            false if others.iter().any(contradicts) => weights().contradicted_declaration,
             false => Origin::Declaration.bits(),
         };
         Self { origin: Origin::Declaration, encoding, bits }
@@ -94,9 +104,27 @@ impl Clue {
 
     /// The clue of `count` like witnesses. Each doubling of them adds a bit.
     pub fn of_witnesses(origin: Origin, encoding: Encoding, count: f32) -> Self {
-        const MOST: f32 = 12.0;
-        let bits = (1.0 + count * origin.bits().exp2()).log2().min(MOST);
+        let most = match origin {
+            Origin::SharedWords => weights().all_shared_words,
+            _ => weights().all_neighbours,
+        };
+        let bits = (1.0 + count * origin.bits().exp2()).log2().min(most);
         Self { origin, encoding, bits }
+    }
+
+    /// The clue of the neighbours that are in UTF-8, if no other encoding comes near them.
+    pub fn of_utf8_neighbours(clues: &[Self]) -> Option<&Self> {
+        const LEAD: f32 = 2.0;
+        let neighbours = || clues.iter().filter(|clue| clue.origin == Origin::Neighbours);
+        let utf8 = neighbours().find(|clue| clue.encoding == Encoding::UTF_8)?;
+        let is_near =
+            |other: &Self| other.encoding != utf8.encoding && other.bits + LEAD > utf8.bits;
+        (!neighbours().any(is_near)).then_some(utf8)
+    }
+
+    /// The bits that `encoding` has in all.
+    pub fn total<'a>(clues: impl Iterator<Item = &'a Self>, encoding: Encoding) -> f32 {
+        clues.filter(|clue| clue.encoding == encoding).map(|clue| clue.bits).sum()
     }
 
     /// The encoding that has the most bits.
@@ -115,7 +143,7 @@ impl fmt::Display for Clue {
             Origin::IncludedHeader => "a header in its includes",
             Origin::User => "the user",
             Origin::Loader | Origin::WeakLoader => "a page that uses it",
-            Origin::PrintedMarkup => "a label in its text",
+            Origin::PrintedMarkup | Origin::Assigned => "a label in its text",
             Origin::Neighbours => "its neighbours",
             Origin::SharedWords => "words that other files have",
         };
@@ -176,7 +204,6 @@ impl<'a> Witnesses<'a> {
 
     /// The other files' encodings. Those that link to the file or share its folder count most.
     pub fn neighbours_of(&self, index: usize) -> Votes {
-        const FAR_WEIGHT: f32 = 0.25;
         const MANY_NEAR: f32 = 8.0;
         let mut votes = self.by_link[index].clone();
         let folder = self.by_folder.get(&self.tree.files[index].relative.parent());
@@ -186,7 +213,7 @@ impl<'a> Witnesses<'a> {
         let own = self.sources[index].filter(|source| !is_silenced(source)).and_then(Source::vote);
         // The more its own folder has to say, the less the rest of the site matters.
         let near: f32 = folder.into_iter().flat_map(Votes::values).sum();
-        let far = FAR_WEIGHT / (1.0 + near / MANY_NEAR);
+        let far = weights().distant_share / (1.0 + near / MANY_NEAR);
         for (others, weight) in [(folder, 1.0 - far), (Some(&self.whole_site), far)] {
             for (&encoding, count) in others.into_iter().flatten() {
                 let others = count - f32::from(own == Some(encoding));
@@ -214,8 +241,8 @@ impl<'a> Witnesses<'a> {
     }
 }
 
-/// For each file, whether its declaration is false in at least two, and a tenth, of the files in its
-/// folder that make it. One template gives its false label to all of its pages, and those with few
+/// For each file, whether its declaration is false in at least two, and a good share, of the files in
+/// its folder that make it. One template gives its false label to all of its pages, and those with few
 /// letters beyond ASCII cannot refute it alone.
 fn discredited(tree: &Tree, sources: &[Option<&Source>]) -> Vec<bool> {
     let group_of = |index: usize| {
@@ -229,8 +256,9 @@ fn discredited(tree: &Tree, sources: &[Option<&Source>]) -> Vec<bool> {
             *false_ones += usize::from(found != declared);
         }
     }
-    let is_often_false =
-        |&(all, false_ones): &(usize, usize)| false_ones >= 2 && 10 * false_ones >= all;
+    let is_often_false = |&(all, false_ones): &(usize, usize)| {
+        false_ones >= 2 && false_ones as f32 >= weights().discrediting_share * all as f32
+    };
     (0..sources.len())
         .map(|index| {
             group_of(index).and_then(|group| groups.get(&group)).is_some_and(is_often_false)

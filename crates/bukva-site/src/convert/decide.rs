@@ -1,7 +1,8 @@
 //! Which encoding is this file in, and are we sure enough to rewrite it?
 //!
 //! Byte order marks and UTF-8 speak for themselves. For the rest, each clue is a prior for the
-//! detector, and its best reading is taken if that is as likely as [`THRESHOLD`].
+//! detector, and its best reading is taken if that is likely enough. If it is not, the encoding
+//! that the user gives for the folder is taken, unless the bytes refute that.
 
 use std::borrow::Cow;
 
@@ -9,12 +10,12 @@ use bukva::{Candidate, Encoding, Note, Sniffer, Source, Status};
 
 use super::clues::{Clue, Origin};
 use super::vocabulary::few_words;
+use super::weights::{least_confidence, weights};
 use crate::finding::{Basis, start_of};
 use crate::kind::Kind;
-use crate::reading::{Reading, Survey, disguised_encoding, rival_of_bom, survey, telling_word};
-
-/// The chance of the right text from which a file is rewritten.
-const THRESHOLD: f32 = 0.98;
+use crate::reading::{
+    Reading, Survey, disguised_encoding, non_ascii_words, rival_of_bom, survey, telling_word,
+};
 
 /// What is known of a file's encoding besides its bytes.
 #[derive(Clone, Default)]
@@ -30,8 +31,8 @@ pub(super) struct Evidence {
 pub(super) struct Decision {
     pub encoding: Encoding,
     pub confidence: f32,
-    /// Whether the site's usual encoding would do as well.
-    has_rival: bool,
+    /// Whether the encoding is known, though the file may be damaged.
+    pub is_sure: bool,
     /// What settled it, if the detector was not asked.
     settled_by: Option<&'static str>,
     clues: Vec<Clue>,
@@ -52,11 +53,6 @@ impl Decision {
     /// Whether more clues could change it.
     pub fn is_open(&self) -> bool {
         self.settled_by.is_none()
-    }
-
-    /// Whether the encoding is known, though the file may be damaged.
-    pub fn is_sure(&self) -> bool {
-        self.encoding == Encoding::UTF_8 || self.confidence >= THRESHOLD && !self.has_rival
     }
 
     pub fn basis(&self) -> Basis {
@@ -98,7 +94,7 @@ pub(super) fn decide<'a>(bytes: &'a [u8], kind: Kind, evidence: &Evidence) -> Op
         _ if is_ascii => settle(own, "it is ASCII"),
         _ if found == Encoding::UTF_8 => file.weigh_utf8(own),
         _ if has_bom => settle(own, "its byte order mark"),
-        _ if !found.is_ascii_compatible() && own.verdict.confidence >= THRESHOLD => {
+        _ if !found.is_ascii_compatible() && own.verdict.confidence >= least_confidence() => {
             settle(own, "the pattern of its bytes")
         }
         _ => file.weigh_legacy(own)?,
@@ -118,7 +114,7 @@ fn accept(Survey { text, verdict, reading }: Survey, clues: Vec<Clue>) -> Decide
     let decision = Decision {
         encoding,
         confidence,
-        has_rival: false,
+        is_sure: encoding == Encoding::UTF_8 || confidence >= least_confidence(),
         settled_by: None,
         clues,
         declared: None,
@@ -207,28 +203,60 @@ impl<'a> File<'a, '_> {
         let declared = if stands { Some(own.verdict.encoding) } else { refuted };
         let clues = self.clues(stands.then_some(own.verdict.encoding));
         let add = |sniffer: Sniffer, clue: &Clue| sniffer.prior(clue.encoding, clue.bits);
-        let candidates = self.by_text(&clues.iter().fold(self.sniffer(), add), &clues);
+        let sniffer = clues.iter().fold(self.sniffer(), add);
+        let candidates = self.by_text(&sniffer, &clues);
         let best = candidates.first()?;
-        let read = match best.encoding {
+        // Reading a file as visitors see it can do no harm.
+        let shown = self.shown_encoding(&clues);
+        let is_shown_so = shown.is_some_and(|shown| self.reads_alike(shown, best.encoding));
+        let is_likely = is_shown_so || best.confidence >= least_confidence();
+        let rival = if is_shown_so { None } else { self.rival(best.encoding, &clues) };
+        let is_sure = is_likely && rival.is_none();
+        let named = match shown {
+            _ if is_sure => None,
+            Some(shown) if is_mostly_lone_letters(self.bytes) => Some(shown),
+            _ => self.plausible_named(sniffer, &clues),
+        };
+        let read = match named.unwrap_or(best.encoding) {
             encoding if encoding == own.reading.encoding => own,
             encoding => self.under_header(encoding).or_else(|| self.force(encoding))?,
         };
-        let rival = self.rival(best.encoding, &clues);
         let mut decided = accept(read, clues);
-        (decided.decision.confidence, decided.decision.declared) = (best.confidence, declared);
-        decided.decision.has_rival = rival.is_some();
+        let decision = &mut decided.decision;
+        decision.confidence = if named.is_some() { 1.0 } else { best.confidence };
+        (decision.is_sure, decision.declared) = (is_sure || named.is_some(), declared);
         Some(match rival {
-            _ if best.confidence < THRESHOLD => decided.doubted(self.describe(&candidates)),
-            Some(usual) => {
+            _ if decision.is_sure => decided,
+            Some(usual) if is_likely => {
                 let word = telling_word(self.bytes, usual, best.encoding).unwrap_or_default();
                 let [own, other] = [best.encoding, usual].map(|encoding| sample(encoding, word));
                 let best = best.encoding;
-                decided.doubted(format!(
-                    "it may be in {best} ({own}), or like its neighbours in {usual} ({other})"
-                ))
+                decided.doubted(format!("it may be in {best} ({own}), or in {usual} ({other})"))
             }
-            None => decided,
+            _ => decided.doubted(self.describe(&candidates)),
         })
+    }
+
+    /// The user's encoding for the folder, if it wins once it counts as the file's own declaration.
+    fn plausible_named(&self, sniffer: Sniffer, clues: &[Clue]) -> Option<Encoding> {
+        let named = clues.iter().find(|clue| clue.origin == Origin::User && clue.bits > 0.0)?;
+        let readings = self.by_text(&sniffer.prior(named.encoding, weights().claim), clues);
+        self.reads_alike(readings.first()?.encoding, named.encoding).then_some(named.encoding)
+    }
+
+    /// The encoding that visitors see the file in, if it has labels and they agree.
+    fn shown_encoding(&self, clues: &[Clue]) -> Option<Encoding> {
+        let is_obeyed = |clue: &&Clue| match clue.origin {
+            Origin::Declaration => !self.evidence.is_label_discredited,
+            Origin::Server | Origin::IncludedHeader | Origin::Loader => clue.bits > 0.0,
+            _ => false,
+        };
+        let mut labels = clues.iter().filter(is_obeyed).map(|clue| clue.encoding);
+        labels.next().filter(|&first| labels.all(|other| self.reads_alike(first, other)))
+    }
+
+    fn reads_alike(&self, one: Encoding, other: Encoding) -> bool {
+        telling_word(self.bytes, one, other).is_none()
     }
 
     /// The evidence as the bytes leave it. `declared` is the file's declaration, if that stands.
@@ -256,15 +284,30 @@ impl<'a> File<'a, '_> {
         self.kind.sniffer(Some(encoding)).sniff(self.bytes).encoding != encoding
     }
 
-    /// The site's usual encoding, if it reads a short file otherwise than `chosen` and is not refuted.
-    /// The detector takes `array('ą', 'ś', 'ł')` for Western signs, however Polish the site.
+    /// The site's usual encoding, if it reads the file otherwise than `chosen` and is not refuted.
+    /// It needs strong evidence, except against lone letters: the detector takes
+    /// `array('ą', 'ś', 'ł')` for Western signs, however Polish the site.
     fn rival(&self, chosen: Encoding, clues: &[Clue]) -> Option<Encoding> {
-        Clue::strongest(clues.iter()).filter(|&usual| {
-            usual != chosen
-                && !few_words(self.bytes).is_empty()
-                && telling_word(self.bytes, usual, chosen).is_some()
+        let clues = || clues.iter().filter(|clue| clue.origin != Origin::PrintedMarkup);
+        let is_strong = |usual| {
+            Clue::total(clues(), usual) >= weights().usual_encoding
+                || clues().any(|clue| clue.origin == Origin::User && clue.encoding == usual)
+        };
+        let stands = |&usual: &Encoding| {
+            !self.reads_alike(usual, chosen)
+                && usual.first_malformed(self.bytes).is_none()
                 && !self.refutes(usual)
-        })
+        };
+        // Neighbours in UTF-8 may have been converted from any encoding. Without this, a second run
+        // would take a short file that the first left in doubt.
+        if Clue::of_utf8_neighbours(&self.evidence.clues).is_some()
+            && !few_words(self.bytes).is_empty()
+            && !clues().any(|clue| clue.encoding == chosen && clue.bits >= weights().claim)
+        {
+            return Encoding::all().filter(|&other| was_used_for_sites(other)).find(stands);
+        }
+        let is_weighty = |&usual: &Encoding| is_strong(usual) || is_mostly_lone_letters(self.bytes);
+        Clue::strongest(clues()).filter(is_weighty).filter(stands)
     }
 
     fn has_byte_for_control(&self, encoding: Encoding) -> bool {
@@ -280,14 +323,14 @@ impl<'a> File<'a, '_> {
 
     /// Old DOS files may be put on a site as they are, but nobody wrote its code or styles in DOS.
     fn sniffer(&self) -> Sniffer {
-        const DOS_BITS: f32 = -8.0;
         let is_for_web =
             matches!(self.kind, Kind::Css | Kind::Script) || self.kind.is_server_page();
         let unknown_to_browsers = Encoding::all().filter(|encoding| {
             is_for_web && encoding.is_single_byte() && encoding.status() == Status::Extra
         });
-        unknown_to_browsers
-            .fold(self.kind.sniffer(None), |sniffer, rare| sniffer.prior(rare, DOS_BITS))
+        unknown_to_browsers.fold(self.kind.sniffer(None), |sniffer, rare| {
+            sniffer.prior(rare, -weights().dos_in_code)
+        })
     }
 
     /// The detector's likeliest readings, best first. Encodings that give the same text count as one.
@@ -298,9 +341,8 @@ impl<'a> File<'a, '_> {
             if !readings.is_empty() && candidate.confidence < NEGLIGIBLE {
                 break;
             }
-            let is_same = |known: &&mut Candidate| {
-                telling_word(self.bytes, known.encoding, candidate.encoding).is_none()
-            };
+            let is_same =
+                |known: &&mut Candidate| self.reads_alike(known.encoding, candidate.encoding);
             match readings.iter_mut().find(is_same) {
                 Some(known) => {
                     known.confidence = (known.confidence + candidate.confidence).min(1.0)
@@ -317,18 +359,29 @@ impl<'a> File<'a, '_> {
         const MOST_READINGS: usize = 3;
         let word = match readings {
             [best, next, ..] => telling_word(self.bytes, best.encoding, next.encoding),
-            _ => crate::reading::non_ascii_words(self.bytes).next(),
+            _ => non_ascii_words(self.bytes).next(),
         };
         let describe = |Candidate { encoding, confidence, .. }: &Candidate| {
             let percent = (100.0 * confidence).floor();
             format!("{encoding} ({percent}%, {})", sample(*encoding, word.unwrap_or(self.bytes)))
         };
         let mut listed: Vec<_> = readings.iter().take(MOST_READINGS).map(describe).collect();
-        if readings.iter().map(|reading| reading.confidence).sum::<f32>() < THRESHOLD {
+        if readings.iter().map(|reading| reading.confidence).sum::<f32>() < least_confidence() {
             listed.push("another encoding".into());
         }
         format!("it may be in {}", listed.join(" or "))
     }
+}
+
+fn is_mostly_lone_letters(bytes: &[u8]) -> bool {
+    non_ascii_words(bytes).map(|word| if word.len() == 1 { 1 } else { -1 }).sum::<isize>() > 0
+}
+
+fn was_used_for_sites(encoding: Encoding) -> bool {
+    encoding.status() == Status::Standard
+        && encoding.is_ascii_compatible()
+        && ![Encoding::MACINTOSH, Encoding::X_MAC_CYRILLIC, Encoding::X_USER_DEFINED]
+            .contains(&encoding)
 }
 
 /// `word` in quotes, from just before its first character beyond ASCII.
@@ -343,8 +396,7 @@ fn sample(encoding: Encoding, word: &[u8]) -> String {
 fn weigh_against_utf8(mut candidates: Vec<Candidate>, clues: &[Clue]) -> Vec<Candidate> {
     let is_utf8 = |candidate: &Candidate| candidate.encoding == Encoding::UTF_8;
     let best = candidates.iter().find(|candidate| !is_utf8(candidate)).map(|best| best.encoding);
-    let bits: f32 =
-        clues.iter().filter(|clue| Some(clue.encoding) == best).map(|clue| clue.bits).sum();
+    let bits = best.map_or(0.0, |best| Clue::total(clues.iter(), best));
     if let Some(utf8) = candidates.iter_mut().find(|candidate| is_utf8(candidate)) {
         let lost = utf8.confidence * (1.0 - (-bits).exp2());
         utf8.confidence -= lost;

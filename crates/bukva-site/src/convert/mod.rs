@@ -15,6 +15,7 @@ mod content;
 mod copy;
 mod decide;
 mod draft;
+mod fitted;
 mod holds;
 mod obstacles;
 mod plan;
@@ -25,7 +26,10 @@ mod site;
 mod source;
 mod summary;
 mod ties;
+#[cfg(feature = "training")]
+pub mod training;
 mod vocabulary;
+mod weights;
 
 use std::io::{self, Write};
 use std::path::Path;

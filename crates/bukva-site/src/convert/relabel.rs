@@ -56,7 +56,9 @@ impl Relabelling {
         for (index, source) in site.sources() {
             for setting in &source.outline.facts.settings {
                 let labels = flow.labels(index, &setting.values);
-                if labels.is_empty() {
+                // The site's own links supply such a value. A header is too much to stake on that.
+                let is_supplied = setting.is_from_request() && setting.used_for != Use::Header;
+                if labels.is_empty() && !is_supplied {
                     all.unfollowed[index].push((setting.place.clone(), setting.used_for));
                 }
                 all.names_database_charset |= setting.used_for == Use::MySql;

@@ -157,7 +157,9 @@ impl Reader<'_> {
         let Some((source, text)) = Source::read(tree, index, &bytes, kind, evidence) else {
             return Ok(if file.kind == Kind::Binary { Slot::Other } else { Slot::Opaque });
         };
-        if file.kind == Kind::Binary && !source.decision.is_sure() {
+        // A font or a sound may be mostly letters, but has zeros too.
+        let is_text = || source.decision.is_sure && (source.content.has_bom || !bytes.contains(&0));
+        if file.kind == Kind::Binary && !is_text() {
             return Ok(Slot::Other);
         }
         let size = bytes.len();
@@ -184,7 +186,11 @@ impl Reader<'_> {
                 clue.encoding != Encoding::UTF_8 && (!is_utf8 || clue.origin.speaks_of_the_file())
             });
             let is_news = |rival| source.known() != Some(rival);
-            if evidence.is_label_discredited || Clue::strongest(rivals).is_some_and(is_news) {
+            let is_among_utf8 = !is_utf8 && Clue::of_utf8_neighbours(&evidence.clues).is_some();
+            if evidence.is_label_discredited
+                || is_among_utf8
+                || Clue::strongest(rivals).is_some_and(is_news)
+            {
                 open.push((index, source, evidence));
             } else if let Some(encoding) = source.proved().filter(|_| source.content.is_legacy()) {
                 sure.push((index, encoding));

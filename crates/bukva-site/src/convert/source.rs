@@ -109,7 +109,7 @@ impl Source {
     /// The encoding that its text beyond ASCII is surely in.
     pub fn proved(&self) -> Option<Encoding> {
         let encoding = self.decision.encoding;
-        (!self.content.is_ascii && encoding.is_ascii_compatible() && self.decision.is_sure())
+        (!self.content.is_ascii && encoding.is_ascii_compatible() && self.decision.is_sure)
             .then_some(encoding)
     }
 
@@ -125,7 +125,7 @@ impl Source {
     pub fn known(&self) -> Option<Encoding> {
         match self.content.is_ascii {
             true => self.told,
-            false => self.decision.is_sure().then_some(self.decision.encoding),
+            false => self.decision.is_sure.then_some(self.decision.encoding),
         }
     }
 
@@ -149,9 +149,11 @@ fn clue_in_code(outline: &Outline, text: &str) -> Option<Clue> {
     if let Some(sent) = outline.sent_by_code() {
         return Some(Clue::new(Origin::Server, sent));
     }
-    let printed =
-        outline.declarations.iter().find(|declaration| declaration.form == Form::Printed)?;
-    Some(Clue::new(Origin::PrintedMarkup, meant_by(&text[printed.label.clone()])?))
+    let printed = outline.declarations.iter().find(|declaration| declaration.form == Form::Printed);
+    match printed.and_then(|printed| meant_by(&text[printed.label.clone()])) {
+        Some(printed) => Some(Clue::new(Origin::PrintedMarkup, printed)),
+        None => Some(Clue::new(Origin::Assigned, outline.facts.only_assigned()?)),
+    }
 }
 
 /// The encoding that browsers are told to use, or else the one that a failed declaration meant.

@@ -52,6 +52,9 @@ fn a_value_is_followed_from_where_it_is_used_to_where_it_is_set() {
         ("$x = $l == 'koi8-r' ? '«cp1251|utf-8»' : '«latin1|utf-8»';", "function f() { global $x; ini_set('default_charset', $x); }"),
         ("send('«cp1251|utf-8»'); function g() { $c = 'koi8-r'; }", "function send($c) { header(\"Content-Type: text/html; charset=$c\"); }"),
         ("$lang['ENCODING'] = '«cp1251|utf-8»'; $t->assign_vars(array('S_ENC' => $lang['ENCODING']));", "?><html><meta charset={S_ENC}>"),
+        ("$g[charset] = '«cp1251|utf-8»'; $g[other] = 'koi8-r';", "header('Content-Type: text/html; charset=' . $g[charset]);"),
+        ("$_SERVER[siteEncoding] = '«cp1251|utf-8»';", "header(\"Content-Type: text/html; charset={$_SERVER[siteEncoding]}\");"),
+        ("", "query('SET NAMES ' . $_GET['charset']); ?><meta charset=<?php echo $_GET['charset'] ?>>"),
         ("const CS = '«cp1251|utf-8»';", "?><html><meta http-equiv=content-type content='text/html; charset=<?php echo CS ?>'>"),
         ("$db['charset'] = '«cp1251|utf8mb4»';", "$link->set_charset($db['charset']);"),
         ("$cs = '«cp1251|utf8»';", "query(\"SET NAMES '$cs'\"); header(\"Content-Type: text/html; charset=$cs\");"),
@@ -169,7 +172,7 @@ fn a_charset_that_is_not_the_sites_own_stays() {
                  echo iconv('«cp1251|utf-8»', 'koi8-r', '¶'); query('SET NAMES latin1');";
     assert_eq!(
         convert_with(&Converter::default(), &[("a.php", phone)]),
-        ["a.php charset-in-code"; 3]
+        ["a.php charset-in-code"; 2]
     );
 
     let export = "<?php header('Content-Type: text/csv; charset=cp1251'); query('SET NAMES latin1');\n\

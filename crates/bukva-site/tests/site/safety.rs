@@ -20,14 +20,14 @@ fn neighbours_do_not_overrule_a_clear_preference() {
 fn a_few_letters_are_not_taken_for_the_neighbours_unless_they_have_the_word() {
     let site = Site::new(&[
         ("a.html", "koi8-r", &format!("<meta charset=koi8-r>{RUSSIAN} Это мои книги.")),
-        ("familiar.js", "koi8-r", "мои"),
+        ("familiar.js", "koi8-r", "мои книги"),
         // In KOI8-R this is a Russian word, which the site does not have.
         ("thai.js", "windows-874", "ไม"),
     ]);
     let (converted, findings) = site.convert();
     assert_eq!(
         (converted.text("familiar.js"), findings),
-        ("мои".into(), vec!["thai.js in-doubt".into()])
+        ("мои книги".into(), vec!["thai.js in-doubt".into()])
     );
 
     let signs = Site::new(&[
@@ -46,6 +46,48 @@ fn a_few_letters_are_not_taken_for_the_neighbours_unless_they_have_the_word() {
 
     // Alone, the detector gives 91% to Arabic.
     assert_eq!(Site::new(&[("a.js", "koi8-r", "мои")]).convert().1, ["a.js in-doubt"]);
+}
+
+#[test]
+fn a_second_run_does_not_take_what_the_first_left_in_doubt() {
+    let polish = "<html>Wczoraj w naszej bibliotece otwarto wystawę starych książek i listów.";
+    let site = Site::new(&[("a.js", "latin1", "/* ©2003 */"), ("b.js", "latin1", "/* Søren */")]);
+    (0..20).for_each(|page| site.write(&format!("{page}.html"), &encode(polish, "iso-8859-2")));
+    let (converted, findings) = site.convert();
+    assert!(!findings.is_empty());
+    assert_eq!(converted.convert().1, findings);
+
+    converted.write("clear.js", &encode(RUSSIAN, "cp1251"));
+    assert_eq!(converted.convert().0.text("clear.js"), RUSSIAN);
+}
+
+#[test]
+fn a_long_list_of_letters_is_not_read_against_its_site() {
+    let lists = ["Е-е-О-о-Ё-Ё-Ж-Ж-Ч-Ч-Ш-Ш-Щ-Щ-Ю-Ю-Я-Я", "А-Б-В-Г-Д-Е-Ж-З-а-б-в-г-д-е-ж-з"];
+    let script = lists.map(|list| format!("tables.push('{list}');\n")).concat();
+    let site = Site::new(&[("a.html", "cp1251", RUSSIAN), ("a.js", "cp1251", &script)]);
+    let (converted, findings) = site.convert();
+    assert!(findings.contains(&"a.js in-doubt".into()) || converted.text("a.js") == script);
+}
+
+#[test]
+fn a_label_that_visitors_see_the_best_reading_by_needs_no_more_proof() {
+    let code = "<?php header('Content-Type: text/html; charset=iso-8859-2'); $letter = 'Ľ';";
+    assert!(Site::new(&[("a.php", "iso-8859-2", code)]).convert().0.text("a.php").contains('Ľ'));
+}
+
+#[test]
+fn a_language_file_is_read_in_the_charset_that_it_sets() {
+    let code = |label: &str| format!("<?php $charset = '{label}'; $yes = 'Да';");
+    let site = Site::new(&[("a.php", "koi8-r", &code("koi8-r"))]);
+    assert_eq!(site.convert().0.text("a.php"), code("koi8-r"));
+}
+
+#[test]
+fn a_sound_that_is_mostly_letters_is_not_listed_as_text() {
+    let site = Site::new(&[]);
+    site.write("a.mp3", &[b"\0\0", &encode(&RUSSIAN.repeat(9), "cp1251")[..]].concat());
+    assert_eq!(site.convert().1, [""; 0]);
 }
 
 #[test]

@@ -84,6 +84,8 @@ impl Drafter<'_> {
                     let help = "give the tables their true charset, and then connect with utf8mb4";
                     self.remark(Rule::CharsetInCode, span, message, help);
                 }
+                // The file converts its output to that encoding, as it did before.
+                Use::Header | Use::Download if self.outline.facts.converts_output_to(label) => {}
                 Use::Header | Use::Download => {
                     let message = format_args!(
                         "this goes on sending `{name}`, which is not the site's own encoding"
