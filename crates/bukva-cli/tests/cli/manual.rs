@@ -38,7 +38,7 @@ fn assert_runs_as_shown(page: &str) {
 
 #[test]
 fn the_commands_give_what_the_manual_shows() {
-    for page in ["docs/guide.md", "docs/references.md"] {
+    for page in ["docs/guide.md", "docs/references.md", "docs/repair.md"] {
         assert_runs_as_shown(&format!("{ROOT}/{page}"));
     }
 }
