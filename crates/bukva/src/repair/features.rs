@@ -50,6 +50,10 @@ named! {
         /// How many of those are in ISO-8859-1, and how many take three or four bytes of UTF-8.
         Latin1Characters,
         LongCharacters,
+        /// How many come after a small letter of ASCII, after a capital, and before a small letter.
+        AfterSmallLetters,
+        AfterCapitals,
+        BeforeSmallLetters,
         Lost,
         /// The pair table's figures for the line, and for the new text.
         LinePeak,
@@ -146,6 +150,7 @@ impl Line<'_> {
         let hypothesis @ Hypothesis { writer, reader } = candidate.chain[0];
         let (mut new, mut lost) = (Suspicion::default(), 0);
         let (mut characters, mut beyond_latin1, mut long) = (0, 0, 0);
+        let mut neighbours = [0; 3];
         for edit in &candidate.edits {
             let Suspicion { peak, total } = self.weights.pairs.screen(&edit.text);
             new = Suspicion { peak: new.peak.max(peak), total: new.total + total };
@@ -153,6 +158,9 @@ impl Line<'_> {
             beyond_latin1 += count_leads(&edit.text, 0xC4);
             long += count_leads(&edit.text, 0xE0);
             lost += edit.lost as u32;
+            for (sum, count) in neighbours.iter_mut().zip(count_neighbours(&edit.text)) {
+                *sum += u32::from(count);
+            }
         }
         let mut features = Features([0.0; _]);
         let is_utf8 = writer == Charset::UTF_8;
@@ -174,6 +182,9 @@ impl Line<'_> {
         features.set(Characters, characters);
         features.set(Latin1Characters, characters - beyond_latin1);
         features.set(LongCharacters, long);
+        features.set(AfterSmallLetters, neighbours[0]);
+        features.set(AfterCapitals, neighbours[1]);
+        features.set(BeforeSmallLetters, neighbours[2]);
         features.set(Lost, lost);
         features.set(LinePeak, self.suspicion.peak);
         features.set(LineSuspicion, self.suspicion.total);
@@ -336,6 +347,19 @@ impl Line<'_> {
 
 pub(super) fn count_non_ascii(text: &str) -> u32 {
     count_leads(text, 0xC0)
+}
+
+/// The three counts from [`Feature::AfterSmallLetters`] on, in the start of `text`.
+fn count_neighbours(text: &str) -> [u8; 3] {
+    let bytes = &text.as_bytes()[..text.len().min(u8::MAX.into())];
+    let pairs = bytes.iter().zip(bytes.get(1..).unwrap_or_default());
+    pairs.fold([0; 3], |counts, (first, second)| {
+        [
+            counts[0] + u8::from(first.is_ascii_lowercase() & !second.is_ascii()),
+            counts[1] + u8::from(first.is_ascii_uppercase() & !second.is_ascii()),
+            counts[2] + u8::from(!first.is_ascii() & second.is_ascii_lowercase()),
+        ]
+    })
 }
 
 /// How many characters start with the byte `least`, or a higher one.
