@@ -145,6 +145,9 @@ impl<'a> Texts<'a> {
             Form::Capitals => typeset(&excerpt(text, random).to_uppercase(), random),
             Form::Typeset if random.chance(0.3) => typeset(&excerpt(text, random), random),
             Form::Typeset => typeset(text, random),
+            Form::Borrowed if is_right_to_left(line.text) && random.chance(0.6) => {
+                return (with_direction_marks(line.text, english.text, random), line.document);
+            }
             Form::Borrowed => {
                 // ASCII is the same in every encoding, so the borrowed words decide which is used.
                 let other = random.pick(&self.non_ascii);
@@ -239,6 +242,19 @@ fn typeset_wide(text: &str, random: &mut Random) -> String {
         characters.insert(random.below(characters.len() + 1), sign);
     }
     characters.into_iter().collect()
+}
+
+fn is_right_to_left(text: &str) -> bool {
+    text.contains(|next| ('\u{5D0}'..='\u{6FF}').contains(&next))
+}
+
+/// `text` with a list of English words, each with a mark that keeps it in its place.
+fn with_direction_marks(text: &str, english: &str, random: &mut Random) -> String {
+    let pattern =
+        one_of("*،\u{200F}|*،\u{200F}|*,\u{200F}|\u{200E}*|\u{200F}*|(*)\u{200F}|*،|*؛", random);
+    let count = 1 + random.below(9);
+    let words = english.split(' ').cycle().take(count).map(|word| pattern.replace('*', word));
+    insert(&excerpt(text, random), &words.collect::<Vec<_>>().join(" "), random)
 }
 
 fn measurement(random: &mut Random) -> String {
