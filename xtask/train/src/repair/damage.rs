@@ -179,6 +179,7 @@ impl<'a> Garbler<'a> {
             Kind::LegacyAsWindows1252 | Kind::Name => (false, true),
             Kind::LegacyAsOther => (false, false),
             Kind::FlattenedSpace | Kind::LostBytes | Kind::Cut => (true, random.chance(0.85)),
+            Kind::Partial => (random.chance(0.55), random.chance(0.45)),
             _ => (random.chance(0.7), random.chance(0.65)),
         };
         let written_in =

@@ -14,7 +14,7 @@ const HASTE: f32 = 10.0;
 /// The share of repairs that the screen may turn away, that triage may, and that the quick look may
 /// get wrong.
 const SCREENED_OUT: f64 = 0.004;
-const TRIAGED_OUT: f64 = 0.002;
+const TRIAGED_OUT: f64 = 0.001;
 const QUICK_ERRORS: f64 = 0.002;
 
 struct Candidate {
