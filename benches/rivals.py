@@ -74,7 +74,9 @@ def score(name: str, cases: list[tuple[bytes, str]]) -> Score:
         start = time.perf_counter()
         answers.append(DETECTORS[name](page))
         seconds.append(time.perf_counter() - start)
-    right = sum(is_right(page, answer, text) for (page, text), answer in zip(cases, answers, strict=True))
+    right = sum(
+        is_right(page, answer, text) for (page, text), answer in zip(cases, answers, strict=True)
+    )
     return Score(name, 100 * right / len(cases), 1e6 * statistics.median(seconds))
 
 
