@@ -1,9 +1,9 @@
 //! UTF-8 validation, by the method of Keiser and Lemire: three nibbles of each pair of neighbouring
 //! bytes are looked up, and a bit that survives all three look-ups is an error.
 //!
-//! simdutf8 uses the same method. This version stays because it makes decoding real UTF-8 pages a
-//! third faster with AVX2, and has an AVX-512 level, which simdutf8 lacks. The figures are in
-//! `docs/benchmarks/decoding.md`.
+//! simdutf8 uses the same method. This version stays because with AVX2 it makes `Encoding::decode`
+//! a third faster on real UTF-8 pages (with sniffing too, 2% to 14%), and because it has an AVX-512
+//! level, which simdutf8 lacks.
 
 use fearless_simd::prelude::*;
 
