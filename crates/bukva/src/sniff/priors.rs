@@ -1,6 +1,6 @@
 //! What a caller knows of the encoding, short of naming it.
 
-use super::signature::is_iso_2022_jp;
+use super::signature::are_related;
 use super::{Policy, Sniffer};
 use crate::detect::{self, Encodings};
 use crate::model::schema::legacy::Legacy;
@@ -56,10 +56,7 @@ impl Sniffer {
             found.is_utf16() || matches!(found, Encoding::UTF_32LE | Encoding::UTF_32BE);
         match &self.priors.others {
             Some(others) if !is_unicode && !others.contains(&found) => {
-                others.iter().copied().find(|&other| {
-                    found.is_ebcdic() && other.is_ebcdic()
-                        || is_iso_2022_jp(found) && is_iso_2022_jp(other)
-                })
+                others.iter().copied().find(|&other| are_related(found, other))
             }
             _ => Some(found),
         }

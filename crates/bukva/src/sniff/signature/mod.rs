@@ -116,6 +116,13 @@ fn unlike_ascii(head: &[u8], expected: Option<Encoding>) -> Option<Signature> {
     }
 }
 
+/// Whether the two encodings have the same signature.
+pub(super) fn are_related(left: Encoding, right: Encoding) -> bool {
+    left == right
+        || left.is_ebcdic() && right.is_ebcdic()
+        || is_iso_2022_jp(left) && is_iso_2022_jp(right)
+}
+
 /// The encoding of plain text whose label names one that is not ASCII-compatible, unless the bytes
 /// refute it. It is `declared`, but for the byte order of UTF-32.
 pub(super) fn confirm(head: &[u8], declared: Encoding) -> Option<Encoding> {
@@ -124,11 +131,7 @@ pub(super) fn confirm(head: &[u8], declared: Encoding) -> Option<Encoding> {
         Some(Signature::Text(found)) if is_utf32(found) && is_utf32(declared) => {
             return Some(found);
         }
-        Some(Signature::Text(found))
-            if found == declared
-                || found.is_ebcdic() && declared.is_ebcdic()
-                || is_iso_2022_jp(found) && is_iso_2022_jp(declared) =>
-        {
+        Some(Signature::Text(found)) if are_related(found, declared) => {
             return Some(declared);
         }
         _ if declaration::bom(head).is_some() || has_magic_number(head) => return None,
