@@ -3,6 +3,8 @@
 //! These are the inverse of *decoding*, not encoders: they include what only a decoder produces,
 //! such as private-use characters and C1 controls.
 
+use std::array::from_fn;
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::AtomicU16;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{LazyLock, OnceLock};
@@ -11,7 +13,7 @@ use encoding_rs::DecoderResult;
 
 use super::Misreading;
 use crate::Encoding;
-use crate::simd::Characters;
+use crate::simd::{Units, Wanted, for_each_batch, unit, with_kernels};
 
 /// The encodings that repair knows: those that text gets misread as, the single-byte ones first and
 /// the commonest first among them, and then two that it is only written in.
@@ -58,7 +60,7 @@ pub(super) struct Charset(pub usize);
 impl Charset {
     pub const UTF_8: Self = Self::of(Encoding::UTF_8);
     pub const READERS: usize = Self::of(Encoding::MIK).0;
-    const SINGLE_BYTE_READERS: usize = Self::of(Encoding::GBK).0;
+    pub const SINGLE_BYTE_READERS: usize = Self::of(Encoding::GBK).0;
 
     const fn of(encoding: Encoding) -> Self {
         let mut place = 0;
@@ -70,10 +72,6 @@ impl Charset {
 
     pub fn readers() -> impl Iterator<Item = Self> {
         (0..Self::READERS).map(Self)
-    }
-
-    pub fn writers() -> impl Iterator<Item = Self> {
-        [Self::UTF_8].into_iter().chain((0..Self::UTF_8.0).map(Self))
     }
 
     pub fn encoding(self) -> Encoding {
@@ -125,48 +123,64 @@ impl Charset {
     /// The single-byte readers that make one of `characters` from a continuation byte of UTF-8.
     pub fn continuing_utf8(characters: impl Iterator<Item = char>) -> impl Iterator<Item = Self> {
         let table = &*SINGLE_BYTE;
-        members(characters.fold(0, |bits, next| bits | table.readers(next).continuing))
+        members(
+            characters.fold(0, |bits, next| bits | table.continuing[table.row_number(unit(next))]),
+        )
     }
 
     /// The other single-byte readers that can make the start of `text` too, from other bytes.
     pub fn rivals(self, text: &str) -> impl Iterator<Item = Self> {
         /// This many characters outside ASCII rule out nearly all that will be.
         const ENOUGH: usize = 40;
-        let table = &*SINGLE_BYTE;
-        let mut able = if self.is_single_byte() { !(1 << self.0) } else { 0 };
-        let mut alike = able;
-        for character in text.chars().filter(|next| !next.is_ascii()).take(ENOUGH) {
-            let (row, readers) = (table.bytes(character), table.readers(character));
-            able &= readers.all;
-            if able == 0 {
-                break;
-            }
-            for rival in members(able & alike).filter(|rival| row[rival.0] != row[self.0]) {
-                alike &= !(1 << rival.0);
-            }
+        if !self.is_single_byte() {
+            return members(0);
         }
-        members(able & !alike)
+        let table = &*SINGLE_BYTE;
+        // For each reader, its least byte, which is zero if it lacks a character, and the bits in
+        // which its bytes differ from this one's.
+        let (mut least, mut differences, mut wanted) = ([u8::MAX; 32], [0; 32], ENOUGH);
+        let visit = |batch: &Units| {
+            let units = &batch.as_slice()[..batch.as_slice().len().min(wanted)];
+            (least, differences) =
+                units.iter().fold((least, differences), |(least, differences), &unit| {
+                    let row = *table.row(unit);
+                    let own = table.row(unit)[self.0 % 32];
+                    (
+                        from_fn(|at| least[at].min(row[at])),
+                        from_fn(|at| differences[at] | row[at] ^ own),
+                    )
+                });
+            wanted -= units.len();
+            if wanted > 0 { Continue(()) } else { Break(()) }
+        };
+        with_kernels!(kernels => for_each_batch(kernels, text, Wanted::NonAscii, visit));
+        let is_rival = |reader: usize| least[reader].min(differences[reader]) != 0;
+        members((0..32).fold(0, |bits, reader| bits | u32::from(is_rival(reader)) << reader))
     }
 
     /// The bytes that this reader makes `text` from, if it can make all of it.
-    pub fn unread(self, mut text: &str) -> Option<Vec<u8>> {
-        let (mut bytes, mut batch) = (Vec::with_capacity(text.len()), Characters::new());
-        while !text.is_empty() {
-            let (characters, start) = (batch.take(&mut text).iter(), bytes.len());
-            if self.is_single_byte() {
-                let table = &*SINGLE_BYTE;
-                bytes.extend(characters.map(move |&character| table.bytes(character)[self.0]));
-            } else {
-                for code in characters.copied().map(self.inverse()) {
-                    bytes.extend(code.to_le_bytes());
-                    bytes.truncate(bytes.len() - usize::from(code <= 0xFF));
-                }
+    pub fn unread(self, text: &str) -> Option<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(text.len() + 1);
+        if !self.is_single_byte() {
+            for code in text.chars().map(self.inverse()) {
+                bytes.extend((code != 0).then_some(code.to_le_bytes())?);
+                bytes.truncate(bytes.len() - usize::from(code <= 0xFF));
             }
-            if memchr::memchr(0, &bytes[start..]).is_some() {
-                return None;
-            }
+            return Some(bytes);
         }
-        Some(bytes)
+        let (table, reader) = (&*SINGLE_BYTE, self.0 % 32);
+        let mut has_all = true;
+        let visit = |batch: &Units| {
+            let start = bytes.len();
+            bytes.extend(batch.as_slice().iter().map(move |&unit| table.row(unit)[reader]));
+            // A zero is a character that the reader lacks, unless it is the NUL after the text.
+            let new = &bytes[start.saturating_sub(1)..bytes.len() - 1];
+            has_all = memchr::memchr(0, new).is_none();
+            if has_all { Continue(()) } else { Break(()) }
+        };
+        with_kernels!(kernels => for_each_batch(kernels, text, Wanted::All, visit));
+        bytes.pop();
+        has_all.then_some(bytes)
     }
 }
 
@@ -184,24 +198,23 @@ pub(super) static SINGLE_BYTE: LazyLock<SingleByte> = LazyLock::new(SingleByte::
 /// Every single-byte reader's byte for each character.
 pub(super) struct SingleByte {
     /// By code point. The first row is empty.
-    row_numbers: Vec<u16>,
-    rows: Vec<[u8; 32]>,
-    readers: Vec<Readers>,
-}
-
-/// For a row, a bit for each reader that has a byte in it, and for each whose byte continues UTF-8.
-#[derive(Clone, Copy, Default)]
-struct Readers {
-    all: u32,
-    continuing: u32,
+    row_numbers: Box<[u16; 1 << 16]>,
+    rows: Box<[[u8; 32]; Self::ROWS]>,
+    row_count: u16,
+    /// For each row, a bit for each reader whose byte continues UTF-8.
+    continuing: Box<[u32; Self::ROWS]>,
 }
 
 impl SingleByte {
+    /// More than the readers have characters.
+    const ROWS: usize = 1024;
+
     fn new() -> Self {
         let mut this = Self {
-            row_numbers: vec![0; 0x1_0000],
-            rows: vec![[0; 32]],
-            readers: vec![Readers::default()],
+            row_numbers: filled(0),
+            rows: filled([0; 32]),
+            row_count: 1,
+            continuing: filled(0),
         };
         for (reader, encoding) in ENCODINGS[..Charset::SINGLE_BYTE_READERS].iter().enumerate() {
             let table = encoding.byte_table().expect("these readers are single-byte");
@@ -227,31 +240,33 @@ impl SingleByte {
         }
         let number = &mut self.row_numbers[character as usize];
         if *number == 0 {
-            *number = self.rows.len() as u16;
-            self.rows.push([0; 32]);
-            self.readers.push(Readers::default());
+            *number = self.row_count;
+            self.row_count += 1;
         }
         self.rows[usize::from(*number)][reader] = byte;
-        let readers = &mut self.readers[usize::from(*number)];
-        readers.all |= 1 << reader;
-        readers.continuing |= u32::from(matches!(byte, 0x80..=0xBF)) << reader;
+        self.continuing[usize::from(*number)] |= u32::from(matches!(byte, 0x80..=0xBF)) << reader;
     }
 
     /// The byte that each reader makes `character` from, or zero.
     #[inline]
     pub(super) fn bytes(&self, character: char) -> &[u8; 32] {
-        &self.rows[self.row_number(character)]
+        self.row(unit(character))
     }
 
-    #[inline]
-    fn readers(&self, character: char) -> Readers {
-        self.readers[self.row_number(character)]
+    #[inline(always)]
+    fn row(&self, unit: u16) -> &[u8; 32] {
+        &self.rows[self.row_number(unit)]
     }
 
-    #[inline]
-    fn row_number(&self, character: char) -> usize {
-        self.row_numbers.get(character as usize).map_or(0, |&row| usize::from(row))
+    #[inline(always)]
+    fn row_number(&self, unit: u16) -> usize {
+        usize::from(self.row_numbers[usize::from(unit)]) % Self::ROWS
     }
+}
+
+/// An array that is never on the stack.
+fn filled<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
+    vec![value; N].try_into().ok().expect("it has that length")
 }
 
 /// The one- and two-byte code that a Chinese, Japanese or Korean reader makes each character from,
@@ -275,7 +290,7 @@ fn invert(encoding: Encoding) -> Vec<u16> {
             continue;
         }
         // All the codes with this lead are decoded in one call, a line each.
-        let probes: [_; 0xBF] = std::array::from_fn(|place| [lead, 0x40 + place as u8, b'\n']);
+        let probes: [_; 0xBF] = from_fn(|place| [lead, 0x40 + place as u8, b'\n']);
         let (text, _) = codec.decode_without_bom_handling(probes.as_flattened());
         let mut characters = text.chars();
         for [lead, trail, _] in probes {

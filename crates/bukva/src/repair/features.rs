@@ -11,6 +11,7 @@ use super::pairs::Suspicion;
 use super::spelling::{self, Spelling};
 use super::undo::{Candidate, Edit};
 use super::words::in_place;
+use crate::simd::{Census, census};
 
 /// Declares an enum whose variants are places in an array, and their names.
 macro_rules! named {
@@ -147,20 +148,16 @@ impl Line<'_> {
         use Feature::*;
         /// No misreading is this rare.
         const RAREST: i32 = 25;
+        /// How many bytes of an edit are searched for letters of ASCII.
+        const REACH: usize = 255;
         let hypothesis @ Hypothesis { writer, reader } = candidate.chain[0];
         let (mut new, mut lost) = (Suspicion::default(), 0);
-        let (mut characters, mut beyond_latin1, mut long) = (0, 0, 0);
-        let mut neighbours = [0; 3];
+        let mut counts = Census::default();
         for edit in &candidate.edits {
             let Suspicion { peak, total } = self.weights.pairs.screen(&edit.text);
             new = Suspicion { peak: new.peak.max(peak), total: new.total + total };
-            characters += count_non_ascii(&edit.text);
-            beyond_latin1 += count_leads(&edit.text, 0xC4);
-            long += count_leads(&edit.text, 0xE0);
+            counts += census(&edit.text, REACH);
             lost += edit.lost as u32;
-            for (sum, count) in neighbours.iter_mut().zip(count_neighbours(&edit.text)) {
-                *sum += u32::from(count);
-            }
         }
         let mut features = Features([0.0; _]);
         let is_utf8 = writer == Charset::UTF_8;
@@ -179,12 +176,12 @@ impl Line<'_> {
         features.set(MoreMisreadings, candidate.chain.len() as u32 - 1);
         features.set(SameAsPreviousLine, Some(hypothesis) == self.previous);
         features.set(IsPartial, !candidate.is_whole);
-        features.set(Characters, characters);
-        features.set(Latin1Characters, characters - beyond_latin1);
-        features.set(LongCharacters, long);
-        features.set(AfterSmallLetters, neighbours[0]);
-        features.set(AfterCapitals, neighbours[1]);
-        features.set(BeforeSmallLetters, neighbours[2]);
+        features.set(Characters, counts.all);
+        features.set(Latin1Characters, counts.all - counts.beyond_latin1);
+        features.set(LongCharacters, counts.long);
+        features.set(AfterSmallLetters, counts.after_small_letters);
+        features.set(AfterCapitals, counts.after_capitals);
+        features.set(BeforeSmallLetters, counts.before_small_letters);
         features.set(Lost, lost);
         features.set(LinePeak, self.suspicion.peak);
         features.set(LineSuspicion, self.suspicion.total);
@@ -346,27 +343,7 @@ impl Line<'_> {
 }
 
 pub(super) fn count_non_ascii(text: &str) -> u32 {
-    count_leads(text, 0xC0)
-}
-
-/// The three counts from [`Feature::AfterSmallLetters`] on, in the start of `text`.
-fn count_neighbours(text: &str) -> [u8; 3] {
-    let bytes = &text.as_bytes()[..text.len().min(u8::MAX.into())];
-    let pairs = bytes.iter().zip(bytes.get(1..).unwrap_or_default());
-    pairs.fold([0; 3], |counts, (first, second)| {
-        [
-            counts[0] + u8::from(first.is_ascii_lowercase() & !second.is_ascii()),
-            counts[1] + u8::from(first.is_ascii_uppercase() & !second.is_ascii()),
-            counts[2] + u8::from(!first.is_ascii() & second.is_ascii_lowercase()),
-        ]
-    })
-}
-
-/// How many characters start with the byte `least`, or a higher one.
-fn count_leads(text: &str, least: u8) -> u32 {
-    // Counts that fit a byte are made many at once.
-    let count = |part: &[u8]| part.iter().fold(0u8, |count, &byte| count + u8::from(byte >= least));
-    text.as_bytes().chunks(128).map(|part| u32::from(count(part))).sum()
+    census(text, 0).all
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::charset::Hypothesis;
 use super::features::Line;
 use super::network::{Weights, confidence};
 use super::pairs::Suspicion;
-use super::spelling::is_forbidden;
+use super::spelling::{is_forbidden, may_have_forbidden};
 use super::undo::Candidate;
 use super::weights::FITTED;
 use super::{Step, candidates, quotation, steps, triage};
@@ -83,7 +83,8 @@ impl Mender {
     fn yields_forbidden(&self, line: &str) -> bool {
         self.steps.iter().any(|step| {
             let (old, new) = (&line[step.span.clone()], &self.text[step.mended.clone()]);
-            new.matches(is_forbidden).any(|forbidden| step.lost == 0 || !old.contains(forbidden))
+            let is_new = |forbidden| step.lost == 0 || !old.contains(forbidden);
+            may_have_forbidden(new) && new.matches(is_forbidden).any(is_new)
         })
     }
 

@@ -15,6 +15,7 @@
 //! [`mod@line`] repeats these until nothing changes, which is how chains are undone. [`stream`]
 //! cuts text into lines, and in HTML [`markup`] hides all but the text.
 
+mod beam;
 mod candidates;
 mod charset;
 mod cost;

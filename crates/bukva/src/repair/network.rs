@@ -7,6 +7,7 @@
 use super::charset::{Charset, Hypothesis};
 use super::features::Features;
 use super::pairs::PairTable;
+use crate::simd::with_kernels;
 
 /// The number of hidden units.
 pub const HIDDEN: usize = 32;
@@ -65,8 +66,14 @@ pub struct Network {
 
 impl Network {
     /// The score of as many `features` as it has inputs.
-    #[allow(clippy::needless_range_loop, reason = "it is vectorised in every kind of build")]
     pub fn score(&self, features: &[f32]) -> f32 {
+        with_kernels!(_kernels => self.run(features))
+    }
+
+    /// Every level adds in the same order, so all give the same score.
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "it is vectorised in every kind of build")]
+    fn run(&self, features: &[f32]) -> f32 {
         let mut hidden = [0.0f32; HIDDEN];
         for (&value, (_, weights)) in features.iter().zip(self.inputs) {
             for unit in 0..HIDDEN {

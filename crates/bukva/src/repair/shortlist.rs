@@ -3,23 +3,19 @@
 //! The line's most suspicious characters are read in every way, and the pair table prices each
 //! reading. Most good lines that get this far have no better one, and are turned away here.
 
+use super::beam::Beam;
 use super::charset::{Charset, Hypothesis, SINGLE_BYTE};
 use super::features::count_non_ascii;
 use super::network::Weights;
-use super::pairs::{Pair, PairTable, Stretch};
-use super::undo::{Cell, Read, cells, read};
+use super::pairs::Stretch;
+use super::undo::cells;
 
 /// The most characters outside ASCII that the sample has.
 const SAMPLE: usize = 28;
-/// The most hypotheses on the list, and how many bits behind the best they may be.
+/// The most hypotheses on the list.
 const LENGTH: usize = 10;
-const REACH: i32 = 28;
-/// How many bits behind the best so far a reading may fall on its way through the sample.
-const BEAM: i32 = 30;
 /// How many bits more than the sample itself a reading may cost, its rarity included.
 const SLACK: i32 = 8;
-/// For a byte that the writer cannot have written, and for a reader that lacks part of the line.
-const MISFIT: i32 = 8;
 /// A legacy encoding seldom garbles one span of a long line. For every four characters that are not
 /// suspicious it must save one more bit, up to this many.
 const MOST_FOR_GOOD_TEXT: usize = 24;
@@ -31,31 +27,18 @@ pub(super) fn shortlist(line: &str, stretches: &[Stretch], weights: &Weights) ->
     let limit = weights.pairs.cost(sample.iter().copied()) + SLACK;
     let legacy_limit = limit - (unsuspected / 4).min(MOST_FOR_GOOD_TEXT) as i32;
 
-    let (mut priced, mut best) = (Vec::new(), limit);
-    // The best reading's cost before each character of the sample, and the same for the one in hand.
-    let [mut leader, mut trail] = [(); 2].map(|()| vec![limit; sample.len() + 1]);
+    let mut beam = Beam::new(weights, sample.len(), limit, legacy_limit);
     for reader in readers(&sample, &alphabet) {
         let cells = cells(sample.iter().copied().enumerate(), sample.len(), reader);
         let inverse = reader.inverse();
-        let misfit = if alphabet.iter().all(|&known| inverse(known) != 0) { 0 } else { MISFIT };
-        for writer in Charset::writers() {
-            let hypothesis = Hypothesis { writer, reader };
-            let limit = if writer == Charset::UTF_8 { limit } else { legacy_limit };
-            let costs = weights.rarity(hypothesis) + misfit..limit.min(best + REACH);
-            if let Some(cost) = price(&cells, writer, costs, &leader, &mut trail, weights.pairs) {
-                priced.push((cost, hypothesis));
-                if cost < best {
-                    best = cost;
-                    std::mem::swap(&mut leader, &mut trail);
-                }
-            }
-        }
+        let has_all = alphabet.iter().all(|&known| inverse(known) != 0);
+        beam.try_writers(reader, &cells, has_all);
     }
+    let mut priced = beam.near_the_best();
     priced.sort_by_key(|&(cost, _)| cost);
 
     let mut readings = Vec::new();
-    let close = priced.into_iter().filter(|&(cost, _)| cost < best + REACH).map(|entry| entry.1);
-    let distinct = close.filter(|&hypothesis| {
+    let distinct = priced.into_iter().map(|(_, hypothesis)| hypothesis).filter(|&hypothesis| {
         let reading = reading(hypothesis, &alphabet);
         let is_new = !readings.contains(&reading);
         readings.push(reading);
@@ -132,43 +115,6 @@ fn readers(sample: &[char], alphabet: &[char]) -> Vec<Charset> {
         readers.extend(is_wanted.then_some(reader));
     }
     readers
-}
-
-/// The start of `costs` plus the cost of `cells` in `writer`, if that is within `costs`, stays near
-/// the `leader`'s, and the reading is a new one. It writes the cost before each character to `trail`.
-fn price(
-    mut cells: &[Cell],
-    writer: Charset,
-    costs: std::ops::Range<i32>,
-    leader: &[i32],
-    trail: &mut [i32],
-    pairs: PairTable,
-) -> Option<i32> {
-    let (mut cost, mut last, mut is_new, mut at) = (costs.start, ' ', false, 0);
-    let table = writer.encoding().byte_table();
-    while let [cell, _, ..] = cells
-        && cost < costs.end
-    {
-        let (character, length) = match read(writer, table, cells) {
-            Read::Character(character, length) => (character, length),
-            Read::Gap(_) => (cell.source, 1),
-            Read::Invalid => {
-                cost += if cell.byte == 0 { 0 } else { MISFIT };
-                (cell.source, 1)
-            }
-        };
-        cost += pairs.get(last, character).map_or(0, Pair::cost);
-        is_new |= character != cell.source;
-        (last, cells) = (character, &cells[length..]);
-        while at < cells[0].start.unwrap_or(0) {
-            at += 1;
-            trail[at] = cost;
-        }
-        if cost > leader[at] + BEAM {
-            return None;
-        }
-    }
-    (is_new && cost < costs.end).then_some(cost)
 }
 
 /// A hash that is equal for hypotheses that make the same of every character.

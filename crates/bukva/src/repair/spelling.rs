@@ -3,9 +3,12 @@
 //! The model finds every language odd that it does not know, and abbreviations and lists too.
 //! These counts let the decision tell such text from damage.
 
+use std::ops::ControlFlow::Continue;
+
 use super::features::named;
 use crate::model::schema::character::Kind;
 use crate::model::tables::record;
+use crate::simd::{Units, Wanted, for_each_batch, with_kernels};
 
 named! {
     /// What is counted. But for the first, each involves a character outside ASCII.
@@ -136,6 +139,19 @@ pub(super) fn is_forbidden(character: char) -> bool {
     let is_in_use =
         matches!(character, '\0'..'\u{80}' | '\u{E000}'..='\u{F8FF}' | '\u{FEFF}' | '\u{FFFD}');
     !is_in_use && record(character).kind() == Kind::Invalid
+}
+
+/// A quick test that is true of any text with a forbidden character, and of little other text.
+pub(super) fn may_have_forbidden(text: &str) -> bool {
+    let is_invalid =
+        |&unit: &u16| record(char::from_u32(unit.into()).unwrap_or('\0')).kind() == Kind::Invalid;
+    let mut found = false;
+    let visit = |batch: &Units| {
+        found |= batch.as_slice().iter().any(is_invalid);
+        Continue(())
+    };
+    with_kernels!(kernels => for_each_batch(kernels, text, Wanted::NonAscii, visit));
+    found
 }
 
 /// Whether `character` is a letter of a script that puts spaces between words.

@@ -12,7 +12,7 @@ use super::pairs::PairTable;
 use super::restore::Restorer;
 use super::words::is_separator;
 use crate::Encoding;
-use crate::simd::valid_utf8_prefix;
+use crate::simd::into_text;
 
 /// A way to mend a line.
 #[derive(Clone, Debug)]
@@ -56,8 +56,7 @@ pub(super) fn undo_exactly(
 pub(super) fn reread(text: &str, Hypothesis { writer, reader }: Hypothesis) -> Option<String> {
     let bytes = reader.unread(text)?;
     if writer == Charset::UTF_8 {
-        let valid = valid_utf8_prefix(&bytes);
-        return (valid.len() == bytes.len()).then(|| valid.to_owned());
+        return into_text(bytes);
     }
     let (text, malformed) = writer.encoding().decode_counting(&bytes);
     (malformed == 0).then(|| text.into_owned())

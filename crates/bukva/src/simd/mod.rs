@@ -9,7 +9,7 @@
 mod ascii;
 mod batch;
 mod block;
-mod characters;
+mod census;
 mod double_byte;
 mod lanes;
 mod legacy;
@@ -17,13 +17,13 @@ mod level;
 mod markup;
 mod measure;
 mod memory;
-mod neighbours;
 mod newline;
 mod places;
 mod scoring;
 mod shuffles;
 mod single_byte;
 mod splice;
+mod units;
 mod utf16;
 mod utf8;
 mod utf8_shape;
@@ -33,7 +33,7 @@ mod widen_ucs2;
 mod writer;
 
 pub(crate) use ascii::{ascii_prefix, count_controls, split_ascii};
-pub(crate) use characters::Characters;
+pub(crate) use census::{Census, census};
 pub(crate) use double_byte::{Memo, PairTable};
 pub(crate) use legacy::CodeTable;
 #[cfg(test)]
@@ -44,12 +44,12 @@ pub(crate) use markup::{find_nearby, find_plain_tag_end, find_tag_open, find_wor
 pub(crate) use measure::measure;
 pub use measure::{Measure, Width};
 pub(crate) use memory::{new_text, prefer_huge_pages};
-pub(crate) use neighbours::fold_pairs;
 pub(crate) use newline::find_newline_before;
 pub(crate) use scoring::{Kernels, Lanes, Plain, Vector, with_kernels};
 pub(crate) use single_byte::ByteTable;
 pub(crate) use splice::{Snippet, splice};
-pub(crate) use utf8::valid_utf8_prefix;
+pub(crate) use units::{PAIRS, Units, Unpack, Wanted, for_each_batch, unit};
+pub(crate) use utf8::{into_text, valid_utf8_prefix};
 pub(crate) use utf8_shape::{find_utf8_run, has_utf8_sequence, utf8_shape};
 pub(crate) use utf16::{ByteOrder, decode_utf16};
 pub use widen::Unit;

@@ -21,6 +21,13 @@ pub(crate) fn valid_utf8_prefix(bytes: &[u8]) -> &str {
     unsafe { str::from_utf8_unchecked(&bytes[..length]) }
 }
 
+/// `bytes` as a string, if they are valid UTF-8.
+pub(crate) fn into_text(bytes: Vec<u8>) -> Option<String> {
+    let is_valid = valid_utf8_prefix(&bytes).len() == bytes.len();
+    // SAFETY: they have just been validated.
+    is_valid.then(|| unsafe { String::from_utf8_unchecked(bytes) })
+}
+
 fn plain(bytes: &[u8]) -> usize {
     str::from_utf8(bytes).map_or_else(|error| error.valid_up_to(), str::len)
 }

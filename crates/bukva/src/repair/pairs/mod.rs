@@ -3,12 +3,15 @@
 //! One look-up for each pair is cheap enough for every line, so this table screens the text. Unlike
 //! the language model, it has seen garbled text too.
 
+mod lanes;
+
 use std::cmp::Reverse;
 use std::hint::select_unpredictable;
 use std::ops::ControlFlow::{Break, Continue};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use crate::simd::fold_pairs;
+use crate::simd::{PAIRS, Wanted, for_each_batch, unit, with_kernels};
+pub(super) use lanes::PairKernels;
 
 /// A hash table of pairs. Each bucket has four fingerprints of a byte, and then their [`Pair`]s.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +26,9 @@ impl Pair {
     pub const UNKNOWN: Self = Self(0xFC);
     /// A pair that only garbled text has.
     pub const GARBLED: Self = Self(0xFF);
+
+    /// A pair in ASCII. It is the same in every reading, so it has no cost and raises no suspicion.
+    const ASCII: Self = Self(0x07);
 
     /// Whether the good text in training had this pair.
     pub(super) fn is_known(self) -> bool {
@@ -74,9 +80,9 @@ impl PairTable {
     pub const SIZE: usize = 8 << 15;
 
     /// What the table knows a pair by.
-    #[inline(always)]
+    #[cfg(feature = "training")]
     pub fn key(first: char, second: char) -> u32 {
-        key([class(first.into()), class(second.into())])
+        key(unit(first), unit(second))
     }
 
     /// Where the key's bucket starts, and its fingerprint there.
@@ -97,16 +103,19 @@ impl PairTable {
         Pair((pairs >> (zeros.trailing_zeros() & !7)) as u8)
     }
 
-    /// The figures of a pair. One in ASCII has none: it is the same in every reading.
+    /// The figures of a pair of [`unit`]s.
     #[inline(always)]
-    pub(super) fn get(self, first: char, second: char) -> Option<Pair> {
-        (!first.is_ascii() || !second.is_ascii()).then(|| self.find(Self::key(first, second)))
+    pub(super) fn get(self, first: u16, second: u16) -> Pair {
+        if first | second < 0x80 { Pair::ASCII } else { self.find(key(first, second)) }
     }
 
-    /// The pairs in `text`.
+    /// The pairs in `text` that are not in ASCII.
     pub(super) fn pairs(self, text: impl Iterator<Item = char>) -> impl Iterator<Item = Pair> {
-        let mut last = ' ';
-        text.filter_map(move |next| self.get(std::mem::replace(&mut last, next), next))
+        let mut last = unit(' ');
+        text.map(unit).filter_map(move |next| {
+            let first = std::mem::replace(&mut last, next);
+            (first | next >= 0x80).then(|| self.get(first, next))
+        })
     }
 
     pub(super) fn cost(self, text: impl Iterator<Item = char>) -> i32 {
@@ -114,53 +123,92 @@ impl PairTable {
     }
 
     pub(super) fn screen(self, text: &str) -> Suspicion {
-        let [_, peak, total] = fold_pairs(
+        with_kernels!(kernels => self.screen_with(kernels, text))
+    }
+
+    #[inline(always)]
+    fn screen_with(self, kernels: impl PairKernels, text: &str) -> Suspicion {
+        let (mut found, mut stretch) = (Suspicion::default(), 0);
+        for_each_batch(
+            kernels,
             text,
-            class,
-            [0; 3],
+            Wanted::Neighbours,
             #[inline(always)]
-            |[stretch, peak, total], _, classes| {
-                let suspicion = self.find(key(classes)).suspicion();
-                let stretch = (stretch + suspicion).max(0);
-                let state = [stretch, peak.max(stretch), total + suspicion];
-                if stretch < Suspicion::LIMIT { Continue(state) } else { Break(state) }
+            |batch| {
+                for (firsts, seconds, count) in batch.pairs() {
+                    let sums =
+                        kernels.add_up(kernels.look_up(self, firsts, seconds), count, stretch);
+                    if i32::from(sums.peak) >= Suspicion::LIMIT {
+                        let is_high = |&sum: &i16| i32::from(sum) >= Suspicion::LIMIT;
+                        let last = sums.stretches.iter().position(is_high).unwrap_or_default();
+                        found.peak = sums.stretches[last].into();
+                        found.total += i32::from(sums.totals[last]);
+                        return Break(());
+                    }
+                    found.peak = found.peak.max(sums.peak.into());
+                    found.total += i32::from(sums.totals[PAIRS - 1]);
+                    stretch = sums.stretches[PAIRS - 1];
+                }
+                Continue(())
             },
         );
-        Suspicion { peak, total }
+        found
     }
 
     /// The stretches of `text` whose suspicion reaches `least`, the highest peak first.
     pub(super) fn stretches(self, text: &str, least: i32) -> Vec<Stretch> {
         let mut found: Vec<Stretch> = Vec::new();
-        fold_pairs(text, class, (0, 0, 0), |(mut start, sum, mut peak), second, classes| {
-            if sum == 0 {
-                (start, peak) = (second, least - 1);
-            }
-            let sum = (sum + self.find(key(classes)).suspicion()).max(0);
+        let (mut second, mut start, mut sum, mut peak) = (0, 0, 0, 0);
+        let mut add = |pair: Pair| {
+            (start, peak) = select_unpredictable(sum == 0, (second, least - 1), (start, peak));
+            sum = (sum + pair.suspicion()).max(0);
             if sum > peak {
                 found.pop_if(|last| last.span.start == start);
                 found.push(Stretch { span: start..second, peak: sum });
+                peak = sum;
             }
-            Continue((start, sum, peak.max(sum)))
-        });
-        // So far each span runs from its first pair's second character to its last pair's.
+            second += 1;
+        };
+        with_kernels!(kernels => for_each_batch(kernels, text, Wanted::All, #[inline(always)] |batch| {
+            for (firsts, seconds, count) in batch.pairs() {
+                let pairs = kernels.look_up(self, firsts, seconds);
+                pairs[..count].iter().for_each(|&pair| add(Pair(pair as u8)));
+            }
+            Continue(())
+        }));
+        // So far each span counts characters, from its first pair's second one to its last pair's.
+        let (mut rest, mut passed) = (text.chars(), 0);
+        let mut offset = |character: usize| {
+            if let Some(skipped) = (character - passed).checked_sub(1) {
+                rest.nth(skipped);
+            }
+            passed = character;
+            text.len() - rest.as_str().len()
+        };
         for Stretch { span, .. } in &mut found {
-            let start = text.floor_char_boundary(span.start.saturating_sub(1));
-            *span = start..text.ceil_char_boundary(span.end + 1);
+            let start = text.floor_char_boundary(offset(span.start).saturating_sub(1));
+            *span = start..text.ceil_char_boundary(offset(span.end) + 1);
         }
         found.sort_by_key(|stretch| Reverse(stretch.peak));
         found
     }
 }
 
-/// The key of a pair, from the [`class`] of each character.
+const KEY_FACTOR: u32 = 0x9E37_79B1;
+/// Chinese, Japanese and Korean characters.
+const WIDE: [RangeInclusive<u16>; 2] = [0x3000..=0xD7A3, 0xFF01..=0xFF60];
+/// The scripts of India, Georgia, Ethiopia and more, which no wrong decoder writes.
+const UNWRITTEN: [RangeInclusive<u16>; 2] = [0x900..=0xDFF, 0xE80..=0x1CFF];
+
 #[inline(always)]
-fn key([first, second]: [u32; 2]) -> u32 {
-    // Chinese, Japanese and Korean characters are too many to pair. They go by themselves, and
-    // by whether they follow a letter, as in `caf茅`.
+fn key(first: u16, second: u16) -> u32 {
+    let (first, second) = (class(first), class(second));
+    // Wide characters are too many to pair. They go by themselves, and by whether they follow a
+    // letter, as in `caf茅`.
     let before_wide = select_unpredictable(first < 0x80, CASES[first as usize & 0x7F].into(), 0x80);
-    let kept = select_unpredictable(is_wide(second), before_wide, first);
-    (select_unpredictable(is_wide(first), 0, kept) << 16 | second).wrapping_mul(0x9E37_79B1)
+    let kept = select_unpredictable(is_in(&WIDE, second), before_wide, first);
+    let kept = select_unpredictable(is_in(&WIDE, first), 0, kept);
+    (u32::from(kept) << 16 | u32::from(second)).wrapping_mul(KEY_FACTOR)
 }
 
 /// For ASCII: each character's class, and `a` or `A` for each letter.
@@ -185,17 +233,16 @@ const fn ascii_table(is_case: bool) -> [u8; 128] {
 
 /// A number that code points share if the table need not tell them apart.
 #[inline(always)]
-fn class(code: u32) -> u32 {
-    let other = match code {
-        // The scripts of India, Georgia, Ethiopia and more, which no wrong decoder writes.
-        0x900..=0xDFF | 0xE80..=0x1CFF => 0x900,
+fn class(unit: u16) -> u16 {
+    let other = match unit {
         0xFFFD => 0x20,
-        _ => code.min(0xFFFF),
+        _ if is_in(&UNWRITTEN, unit) => *UNWRITTEN[0].start(),
+        _ => unit,
     };
-    select_unpredictable(code < 0x80, CLASSES[code as usize & 0x7F].into(), other)
+    select_unpredictable(unit < 0x80, CLASSES[unit as usize & 0x7F].into(), other)
 }
 
 #[inline(always)]
-fn is_wide(code: u32) -> bool {
-    (code.wrapping_sub(0x3000) <= 0xD7A3 - 0x3000) | (code.wrapping_sub(0xFF01) <= 0x5F)
+fn is_in([one, other]: &[RangeInclusive<u16>; 2], unit: u16) -> bool {
+    one.contains(&unit) | other.contains(&unit)
 }
