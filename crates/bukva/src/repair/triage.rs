@@ -9,6 +9,7 @@ use super::network::Weights;
 use super::pairs::{Pair, Stretch};
 use super::spelling::{self, Spelling};
 use super::words::in_place;
+use crate::model;
 
 named! {
     /// "Suspect" characters are those outside ASCII that lie in a suspicious stretch.
@@ -33,6 +34,12 @@ named! {
         OutsideBestReader,
         /// The most pairs of suspects that one reader makes from the start of a UTF-8 character.
         Utf8Pairs,
+        /// What the language model charges for the two worst stretches with a little text around
+        /// them, how many characters that is, and how much more it is than for that text alone.
+        ModelCost,
+        ModelLength,
+        ModelCostPerCharacter,
+        ModelCostOfSuspects,
     }
 }
 
@@ -54,6 +61,8 @@ pub(super) fn symptoms(line: &str, stretches: &[Stretch], weights: &Weights) -> 
     use Symptom::*;
     /// This much of the worst stretches is enough to go by, in bytes.
     const ENOUGH: usize = 64;
+    /// How many bytes on each side of a stretch the model sees.
+    const MARGIN: usize = 5;
     let parts = || {
         stretches.iter().take(4).map(|Stretch { span, .. }| {
             let span = span.start..line.floor_char_boundary(span.end.min(span.start + ENOUGH));
@@ -86,7 +95,22 @@ pub(super) fn symptoms(line: &str, stretches: &[Stretch], weights: &Weights) -> 
     let suspects: u32 =
         stretches.iter().map(|stretch| count_non_ascii(&line[stretch.span.clone()])).sum();
 
+    let (mut model_cost, mut model_length, mut around) = (0.0, 0, 0.0);
+    for Stretch { span, .. } in stretches.iter().take(2) {
+        let end = line.floor_char_boundary(span.end.min(span.start + ENOUGH));
+        let wide = line.floor_char_boundary(span.start.saturating_sub(MARGIN))
+            ..line.ceil_char_boundary(end + MARGIN);
+        let sides = [&line[wide.start..span.start], &line[end..wide.end]];
+        around += sides.map(model::cost).iter().sum::<f32>();
+        model_cost += model::cost(&line[wide.clone()]);
+        model_length += line[wide].chars().count() as i32;
+    }
+
     set(Constant, 1);
+    set(ModelCost, model_cost as i32);
+    set(ModelLength, model_length);
+    set(ModelCostPerCharacter, (8.0 * model_cost) as i32 / model_length.max(1));
+    set(ModelCostOfSuspects, (model_cost - around) as i32);
     set(Length, line.len() as i32);
     set(Suspicion, weights.pairs.screen(line).total);
     set(Stretches, stretches.len() as i32);
