@@ -26,7 +26,8 @@ pub(super) fn better_evidence<'a>(
     let half = from_word(window, window.len() / 2)?;
     let glance = &half[..half.len().min(GLANCE)];
     // Where a few letters stand among ASCII, the detector has already sought them to the end.
-    let is_sparse = 6 * glance.iter().filter(|byte| !byte.is_ascii()).count() < GLANCE;
+    let non_ascii = glance.iter().fold(0u8, |count, byte| count + (byte >> 7));
+    let is_sparse = 6 * usize::from(non_ascii) < GLANCE;
     if is_sparse || has_usual_pairs(glance, guess) {
         return None;
     }

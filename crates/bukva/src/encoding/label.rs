@@ -141,7 +141,7 @@ impl Encoding {
     /// or not browsers know it.
     pub(crate) fn meant_by(label: &[u8]) -> Option<Self> {
         const LONGEST_PLAUSIBLE_LABEL: usize = 64;
-        if label.len() > LONGEST_PLAUSIBLE_LABEL {
+        if label.len() > LONGEST_PLAUSIBLE_LABEL || alphanumerics(label).next().is_none() {
             return None;
         }
         if let Some((exact, _)) = Self::find_label(label)

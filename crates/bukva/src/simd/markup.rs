@@ -48,7 +48,9 @@ pub(crate) fn find_word(word: &str, bytes: &[u8]) -> Option<usize> {
 #[inline(always)]
 fn word_start(blocks: impl Blocks, word: &[u8], bytes: &[u8]) -> Option<usize> {
     const CASE: u8 = b'a' - b'A';
-    for at in (0..bytes.len()).step_by(BLOCK - 1) {
+    for at in (0..bytes.len().checked_sub(word.len())? + 1).step_by(BLOCK - 1) {
+        // A last block that overlaps the one before needs no padding.
+        let at = at.min(bytes.len().saturating_sub(BLOCK));
         let block = blocks.block(&bytes[at..]);
         let mut starts = (block.equal(word[0]) | block.equal(word[0] - CASE))
             & (block.equal(word[1]) | block.equal(word[1] - CASE)) >> 1;

@@ -8,7 +8,8 @@ use std::hint::select_unpredictable;
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x64, i16x32, u8x64};
 
-use super::lanes::{load, load_padded, look_up_high_nibbles, look_up_low_nibbles};
+use super::ascii::merge_four;
+use super::lanes::{high_bits, load, load_padded, look_up_high_nibbles, look_up_low_nibbles};
 
 const LANES: usize = 64;
 
@@ -171,9 +172,15 @@ impl<S: Simd> Kernels for Vector<S> {
 
     #[inline(always)]
     fn find_in_set(self, bytes: &[u8], set: &[u8; 16]) -> Option<usize> {
+        const NEAR: usize = 256;
         let width = S::u8s::LEN;
         let mut at = 0;
         while let Some(group) = bytes.get(at..at + 4 * width) {
+            // Where the search is long, most of the way is markup.
+            if at >= NEAR && high_bits::<S>(merge_four(self.0, group)) == 0 {
+                at += group.len();
+                continue;
+            }
             let blocks = [
                 Self::members(load(self.0, group), set),
                 Self::members(load(self.0, &group[width..]), set),

@@ -2,11 +2,14 @@
 //!
 //! Overlong forms and surrogates have the shape too. This only finds where it is worth looking.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
+use super::batch::Bits;
 use super::block::{BLOCK, Block, Blocks};
 use super::lanes::{READ_AHEAD, is_continuation, is_high, load, load_padded, prefetch};
-use super::{dispatch, with_kernels};
+use super::{Vector, dispatch, with_kernels};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Shape {
@@ -49,53 +52,78 @@ fn starts_run(bytes: &[u8], at: usize) -> bool {
 
 #[inline(always)]
 fn find_run_vector<S: Simd>(simd: S, bytes: &[u8], from: usize) -> Option<usize> {
-    const GROUP: usize = 2 * BLOCK;
-    let width = S::u8s::LEN;
-    if from < bytes.len() && starts_run(bytes, from) {
-        return Some(from);
-    }
-    // Each lane has the byte before a run.
-    let (mut at, mut last) = (from, [0; GROUP + 3]);
-    while at < bytes.len() {
-        let rest = &bytes[at..];
-        let group = rest.first_chunk::<{ GROUP + 3 }>().unwrap_or_else(|| {
-            last.fill(0);
-            last[..rest.len()].copy_from_slice(rest);
-            &last
-        });
-        prefetch(rest, READ_AHEAD);
-        prefetch(rest, READ_AHEAD + BLOCK);
-        let (mut any, mut starts) = (S::mask8s::splat(simd, false), 0);
-        for part in (0..GROUP).step_by(width) {
-            any |= may_start_run(simd, &group[part..]);
-        }
-        if any.any_true() {
-            for part in (0..GROUP).step_by(width) {
-                starts |= u128::from(may_start_run(simd, &group[part..]).to_bitmask()) << part;
+    // In UTF-8 the next run is near, so the first stretch is short.
+    // Aligned loads are faster, so the others start at a multiple of a block.
+    let mut length = 2 * BLOCK - bytes.as_ptr().addr().wrapping_add(from) % BLOCK;
+    let mut start = from;
+    while start < bytes.len() {
+        let end = bytes.len().min(start + length);
+        for at in
+            Bits(blocks_with_starts(simd, bytes, start..end)).map(|index| start + index * BLOCK)
+        {
+            let follows_high =
+                bytes.get(at.wrapping_sub(1)).map_or(0, |&byte| u64::from(byte >> 7));
+            let Classes { high, lead, faults, .. } =
+                Classes::new(Vector(simd).block(&bytes[at..]), follows_high, 0);
+            let firsts = lead & !faults & !(high << 1 | follows_high);
+            let (landings, may_go_on) = (high & !faults).overflowing_add(firsts);
+            if (landings & !high & !faults != 0) | may_go_on {
+                let mut starts = Bits(firsts).map(|first| at + first);
+                if let Some(found) = starts.find(|&start| starts_run(bytes, start)) {
+                    return Some(found);
+                }
             }
         }
-        while starts != 0 {
-            let start = at + 1 + starts.trailing_zeros() as usize;
-            if starts_run(bytes, start) {
-                return Some(start);
-            }
-            starts &= starts - 1;
-        }
-        at += GROUP;
+        (start, length) = (end, (4 * length).next_multiple_of(BLOCK).min(BLOCK * BLOCK));
     }
     None
 }
 
-/// The lanes that are ASCII and have the start of a character of the right length after them.
+/// A bit for each block of `range`, up to 64 of them, where a run may start with a lead byte and a
+/// continuation byte. Such blocks come at random, so a branch on each would be mispredicted.
 #[inline(always)]
-fn may_start_run<S: Simd>(simd: S, bytes: &[u8]) -> S::mask8s {
-    let (before, lead) = (load(simd, bytes), load(simd, &bytes[1..]));
-    let (second, third) = (load(simd, &bytes[2..]), load(simd, &bytes[3..]));
-    let is_short = lead.cast_signed().simd_lt(0xe0_u8.cast_signed());
-    is_high::<S>(lead & !before)
-        & lead.cast_signed().simd_gt(0xc1_u8.cast_signed())
-        & is_continuation::<S>(second)
-        & (is_short ^ is_continuation::<S>(third))
+fn blocks_with_starts<S: Simd>(simd: S, bytes: &[u8], range: Range<usize>) -> u64 {
+    let mut bits = 0u64;
+    for at in range.clone().step_by(BLOCK) {
+        let window = bytes.get(at.wrapping_sub(1)..).and_then(<[u8]>::first_chunk::<{ BLOCK + 2 }>);
+        let mut may_have = true;
+        if let Some(window) = window {
+            prefetch(window, READ_AHEAD);
+            let mut starts = S::u8s::splat(simd, 0);
+            for part in (0..BLOCK).step_by(S::u8s::LEN) {
+                let (before, lead) = (load(simd, &window[part..]), load(simd, &window[part + 1..]));
+                let continues = is_continuation::<S>(load(simd, &window[part + 2..]));
+                starts |=
+                    lead.saturating_sub(0x42) & !before & continues.to_vector().cast_unsigned();
+            }
+            may_have = is_high::<S>(starts).any_true();
+        }
+        bits = 2 * bits + u64::from(may_have);
+    }
+    bits.reverse_bits().unbounded_shr(u64::BITS - range.len().div_ceil(BLOCK) as u32)
+}
+
+/// A bit for each byte of a block that is of a class.
+struct Classes {
+    high: u64,
+    lead: u64,
+    faults: u64,
+    /// The continuation bytes that the next block should start with.
+    owed: u64,
+}
+
+impl Classes {
+    /// `follows_high` is 1 if the byte before the block is not ASCII.
+    #[inline(always)]
+    fn new(block: impl Block, follows_high: u64, owed: u64) -> Self {
+        let (high, lead) = (block.at_least(0x80), block.at_least(0xc0));
+        let (three, four) = (block.at_least(0xe0), block.at_least(0xf0));
+        // A lead byte after ASCII starts afresh, whatever the word before it owed.
+        let fresh = lead & !(high << 1 | follows_high);
+        let expected = (lead << 1 | three << 2 | four << 3 | owed) & !fresh;
+        let faults = expected ^ (high & !lead);
+        Self { high, lead, faults, owed: lead >> 63 | three >> 62 | four >> 61 }
+    }
 }
 
 /// Whether `bytes` have any lead byte with its continuation bytes. Most legacy pages have none,
@@ -160,17 +188,12 @@ fn measure(blocks: impl Blocks, bytes: &[u8]) -> Shape {
     // The padding of the last block also ends the last run.
     for at in (0..=bytes.len()).step_by(BLOCK) {
         let block = blocks.block(&bytes[at..]);
-        let high = block.at_least(0x80);
-        if high | last_was_high == 0 && owed == 0 {
+        if block.at_least(0x80) | last_was_high | owed == 0 {
             continue;
         }
-        let (lead, three, four) =
-            (block.at_least(0xc0), block.at_least(0xe0), block.at_least(0xf0));
+        let classes @ Classes { high, lead, .. } = Classes::new(block, last_was_high, owed);
         let impossible = lead & !block.at_least(0xc2) | block.at_least(0xf5);
-        // A lead byte after ASCII starts afresh, whatever the word before it owed.
-        let fresh = lead & !(high << 1 | last_was_high);
-        let expected = (lead << 1 | three << 2 | four << 3 | owed) & !fresh;
-        let faults = expected ^ (high & !lead) | impossible;
+        let faults = classes.faults | impossible;
         shape.high += high.count_ones() as usize;
         shape.faults += faults.count_ones() as usize;
 
@@ -193,7 +216,7 @@ fn measure(blocks: impl Blocks, bytes: &[u8]) -> Shape {
         if in_clean_run {
             earlier_leads = leads_before(u64::BITS);
         }
-        (owed, last_was_high) = (lead >> 63 | three >> 62 | four >> 61, high >> 63);
+        (owed, last_was_high) = (classes.owed, high >> 63);
     }
     shape
 }

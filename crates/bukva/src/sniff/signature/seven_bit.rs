@@ -1,6 +1,6 @@
 //! The encodings that are made of ASCII bytes: ISO-2022, HZ and UTF-7.
 
-use memchr::{memchr, memchr_iter, memchr3, memmem};
+use memchr::{memchr, memchr_iter, memchr2, memmem};
 
 use super::{SAMPLE, cost};
 use crate::{Encoding, model, simd};
@@ -21,7 +21,6 @@ pub(super) fn find(head: &[u8], expected: Option<Encoding>) -> Option<Encoding> 
     {
         return Some(iso_2022_jp_variant(head));
     }
-    memchr3(ESCAPE, b'~', b'+', ascii)?;
     if let Some(encoding) = iso_2022(ascii) {
         // An included advertisement may bring a few other bytes; a page that quotes an escape has many.
         let others = head[ascii.len()..].iter().filter(|byte| !byte.is_ascii()).count();
@@ -30,6 +29,7 @@ pub(super) fn find(head: &[u8], expected: Option<Encoding>) -> Option<Encoding> 
     if ascii.len() < head.len() {
         return None;
     }
+    memchr2(b'~', b'+', head)?;
     let margin = |encoding| if expected == Some(encoding) { 0.0 } else { MARGIN_BITS };
     if is_hz(head, margin(Encoding::HZ)) {
         return Some(Encoding::HZ);
