@@ -63,7 +63,7 @@ fn sample(line: &str, stretches: &[Stretch]) -> (Vec<char>, usize) {
         let (count, length) = run.fold((0, 0), |sum, next| (sum.0 + 1, sum.1 + next.len_utf8()));
         if count < MARGIN { length } else { 0 }
     };
-    let (mut sample, mut taken, mut suspected) = (Vec::new(), 0, 0);
+    let (mut sample, mut taken, mut suspected) = (Vec::with_capacity(2 * SAMPLE), 0, 0);
     for Stretch { span, .. } in stretches {
         let start = span.start - margin(&mut line[..span.start].chars().rev());
         let end = span.end + margin(&mut line[span.end..].chars());
@@ -88,7 +88,10 @@ fn alphabet(line: &str) -> Vec<char> {
         let (word, bit) = (&mut seen[character as usize / 64 % 1024], 1 << (character as u32 % 64));
         std::mem::replace(word, *word | bit) & bit == 0
     };
-    line.chars().filter(|&next| !next.is_ascii() && next != '\u{FFFD}').filter(is_new).collect()
+    let mut alphabet = Vec::with_capacity(line.len() / 2);
+    alphabet
+        .extend(line.chars().filter(|&next| !next.is_ascii() && next != '\u{FFFD}').filter(is_new));
+    alphabet
 }
 
 /// The readers that have much of the sample, less any that add nothing to a commoner one.
@@ -103,7 +106,7 @@ fn readers(sample: &[char], alphabet: &[char]) -> Vec<Charset> {
     let wide = sample.iter().filter(|&&next| next >= '\u{2E80}' && next != '\u{FFFD}').count();
     let enough = counts.iter().max().map_or(1, |most| (most / 2).max(wide as u8 / 3).max(1));
     let rows: Vec<_> = alphabet.iter().map(|&character| table.bytes(character)).collect();
-    let mut readers: Vec<Charset> = Vec::new();
+    let mut readers: Vec<Charset> = Vec::with_capacity(Charset::READERS);
     for reader in Charset::readers() {
         let covers = |other: &Charset| {
             rows.iter().all(|row| row[reader.0] == 0 || row[reader.0] == row[other.0])

@@ -54,18 +54,19 @@ pub(super) fn count(
     words: impl Iterator<Item = impl Iterator<Item = char>>,
 ) -> [u32; Spelling::NAMES.len()] {
     use Spelling::*;
-    let (mut counts, mut seen) = ([0; _], Vec::new());
+    let (mut counts, mut seen) = ([0; _], Vec::with_capacity(64));
     let mut add = |what: Spelling, is_so: bool| counts[what as usize] += u32::from(is_so);
     let latin = record('a').script();
     for word in words {
         let (mut earlier, mut previous) = (Kind::Space, ' ');
+        let mut last = record(previous);
         for character in word {
-            let (last, this) = (record(previous), record(character));
+            let this = record(character);
             let (last_kind, kind) = (last.kind(), this.kind());
             let is_sign = |kind: Kind| !kind.is_letter() && kind != Kind::Mark;
             add(AsciiLetters, character.is_ascii_alphabetic());
             if !character.is_ascii() {
-                seen.push((this.fold(character), character));
+                seen.push(u64::from(this.fold(character)) << 32 | u64::from(character));
                 let what = match kind {
                     Kind::Lower => SmallLetters,
                     Kind::Upper => Capitals,
@@ -97,14 +98,14 @@ pub(super) fn count(
                 add(Repeats, previous == character);
                 add(InOrder, (1..8).contains(&(character as i32 - previous as i32)));
             }
-            (earlier, previous) = (last_kind, character);
+            (earlier, previous, last) = (last_kind, character, this);
         }
     }
     seen.sort_unstable();
     seen.dedup();
     counts[DistinctCharacters as usize] = seen.len() as u32;
     counts[BothCases as usize] =
-        seen.windows(2).filter(|pair| pair[0].0 == pair[1].0).count() as u32;
+        seen.windows(2).filter(|pair| pair[0] >> 32 == pair[1] >> 32).count() as u32;
     counts
 }
 

@@ -12,36 +12,41 @@ pub(super) fn apply(
     confidence: f32,
     steps: &mut Vec<Step>,
 ) -> String {
-    let mut changes: Vec<(Step, String)> = Vec::new();
     // Words make one step, unless markup or good text stands between them.
     let separates_steps = |next: char| next < ' ' || !(candidate.is_whole || next.is_ascii());
-    for Edit { span, text, lost, restored } in candidate.edits {
-        match changes.last_mut() {
-            Some((step, joined)) if !line[step.span.end..span.start].contains(separates_steps) => {
-                joined.extend([&line[step.span.end..span.start], &text]);
-                step.span.end = span.end;
-                step.lost += lost;
-                step.restored += restored;
-            }
-            _ => {
-                let chain = candidate.chain.iter().map(|undone| undone.misreading()).collect();
-                changes
-                    .push((Step { span, chain, lost, restored, confidence, mended: 0..0 }, text));
-            }
+    let mut edits = candidate.edits.into_iter().peekable();
+    let changes = std::iter::from_fn(|| {
+        let Edit { mut span, mut text, mut lost, mut restored } = edits.next()?;
+        while let Some(next) =
+            edits.next_if(|next| !line[span.end..next.span.start].contains(separates_steps))
+        {
+            text.extend([&line[span.end..next.span.start], &next.text]);
+            (span.end, lost, restored) =
+                (next.span.end, lost + next.lost, restored + next.restored);
         }
-    }
+        let chain = candidate.chain.iter().map(|undone| undone.misreading()).collect();
+        Some((Step { span, chain, lost, restored, confidence, mended: 0..0 }, text))
+    });
     replace(line, changes, steps)
 }
 
 /// Puts each text in the place of its step's span, and merges those steps into `steps`.
-pub(super) fn replace(line: &str, changes: Vec<(Step, String)>, steps: &mut Vec<Step>) -> String {
+pub(super) fn replace(
+    line: &str,
+    changes: impl IntoIterator<Item = (Step, String)>,
+    steps: &mut Vec<Step>,
+) -> String {
     let (mut text, mut copied) = (String::with_capacity(line.len()), 0);
     let earlier = mem::take(steps);
-    let new = changes.into_iter().map(|(step, new)| {
-        text.extend([&line[mem::replace(&mut copied, step.span.end)..step.span.start], &new]);
-        Step { mended: text.len() - new.len()..text.len(), ..step }
-    });
-    *steps = if earlier.is_empty() { new.collect() } else { compose(earlier, new.collect()) };
+    for (step, new) in changes {
+        text.push_str(&line[copied..step.span.start]);
+        text.push_str(&new);
+        copied = step.span.end;
+        steps.push(Step { mended: text.len() - new.len()..text.len(), ..step });
+    }
+    if !earlier.is_empty() {
+        *steps = compose(earlier, mem::take(steps));
+    }
     text + &line[copied..]
 }
 

@@ -135,7 +135,7 @@ impl Progress {
         let (is_html, view) = (view.is_some(), view.unwrap_or(text));
         let mut done = Done::default();
         let output_start = output.len();
-        loop {
+        while done.settled < view.len() {
             let start = done.settled + ascii_lines(&view.as_bytes()[done.settled..], is_html);
             done.settled = start;
             let Some(length) = part_length(&view[start..], extent) else { break };

@@ -40,7 +40,7 @@ pub(super) fn undo_exactly(
     spans: impl Iterator<Item = Range<usize>>,
     chain: &[Hypothesis],
 ) -> Option<Candidate> {
-    let mut edits = Vec::new();
+    let mut edits = Vec::with_capacity(1);
     for span in spans {
         let first = reread(&line[span.clone()], chain[0])?;
         let text = chain[1..].iter().try_fold(first, |text, &next| reread(&text, next))?;
@@ -71,7 +71,7 @@ pub(super) fn undo(line: &str, hypothesis: Hypothesis, pairs: PairTable) -> Opti
         pairs,
         cells: &cells,
         restorer: OnceCell::new(),
-        text: String::new(),
+        text: String::with_capacity(2 * line.len()),
     };
     let (mut edits, mut is_whole, mut at) = (Vec::new(), true, 0);
     while at + 1 < cells.len() {

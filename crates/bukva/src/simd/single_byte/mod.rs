@@ -140,14 +140,12 @@ impl ByteTable {
                     read += group.len();
                 }
             } else if KEEPS_ASCII {
-                (read, malformed) = narrow::decode(simd, self, bytes, &mut writer);
+                (read, malformed) = (bytes.len(), narrow::decode(simd, self, bytes, &mut writer));
             }
             let blocks = bytes[read..].chunks_exact(S::u8s::LEN);
             let rest = blocks.remainder();
             for block in blocks {
-                if is_wide::<S>() || !KEEPS_ASCII || !writer.put_if_ascii(simd, block) {
-                    malformed += put::<S, KEEPS_ASCII>(planes, load(simd, block), &mut writer);
-                }
+                malformed += put::<S, KEEPS_ASCII>(planes, load(simd, block), &mut writer);
             }
             if !rest.is_empty() {
                 malformed += put::<S, KEEPS_ASCII>(planes, load_padded(simd, rest), &mut writer);

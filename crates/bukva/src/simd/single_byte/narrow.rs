@@ -9,7 +9,7 @@ use super::{ByteTable, REPLACEMENT, look_up_128};
 use crate::simd::Vector;
 use crate::simd::batch::Bits;
 use crate::simd::block::{BLOCK, Block, Blocks};
-use crate::simd::lanes::{high_bits, is_high, load_from, look_up_low_nibbles};
+use crate::simd::lanes::{high_bits, is_high, load_from, load_padded, look_up_low_nibbles};
 use crate::simd::writer::Cursor;
 
 /// Up to this many bytes in a block, putting them in one by one costs less than looking it all up.
@@ -87,25 +87,21 @@ impl Prefixes {
     }
 }
 
-/// Writes all but the last few blocks of `bytes`, and returns how many bytes it read and how many
-/// of them were malformed. The table must keep ASCII, and the level must not be wide.
+/// Writes `bytes`, and counts the malformed. The table must keep ASCII, and the level must not be wide.
 ///
 /// # Safety
-/// The budget of `cursor` must cover three bytes for each of `bytes`.
+/// The budget of `cursor` must cover three bytes for each of `bytes`, and a vector of padding.
 #[inline(always)]
 pub(super) unsafe fn decode<S: Simd>(
     simd: S,
     table: &ByteTable,
     bytes: &[u8],
     cursor: &mut Cursor,
-) -> (usize, usize) {
+) -> usize {
     let (width, mut malformed) = (S::u8s::LEN, 0);
     let groups = bytes[..bytes.len().saturating_sub(BLOCK + 1)].as_chunks::<{ 4 * BLOCK }>().0;
-    if groups.is_empty() {
-        return (0, 0);
-    }
     let prefixes = table.prefixes.get_or_init(|| Prefixes::new(&table.packed[128..]));
-    // SAFETY: `bytes` go on for a block and a byte past each group.
+    // SAFETY: `bytes` go on for a block and a byte past each group. Padding is taken back.
     unsafe {
         for (index, group) in groups.iter().enumerate() {
             if cursor.put_if_ascii(simd, group) {
@@ -124,17 +120,44 @@ pub(super) unsafe fn decode<S: Simd>(
                     put_one_by_one::<false>(table, from, highs, cursor, &mut malformed);
                 } else {
                     for at in (0..BLOCK).step_by(width) {
-                        let vector = load_from(simd, from.add(at));
-                        if !prefixes.put::<S>(vector, cursor) {
-                            std::hint::cold_path();
-                            malformed += super::put::<S, true>(&table.planes, vector, cursor);
-                        }
+                        malformed +=
+                            put::<S>(table, prefixes, load_from(simd, from.add(at)), cursor);
                     }
                 }
             }
         }
+        for rest in bytes[size_of_val(groups)..].chunks(width) {
+            let vector = load_padded(simd, rest);
+            if high_bits::<S>(vector) == 0 {
+                cursor.put(vector.as_slice(), width);
+            } else {
+                malformed += put::<S>(table, prefixes, vector, cursor);
+            }
+            cursor.take_back(width - rest.len());
+        }
     }
-    (size_of_val(groups), malformed)
+    malformed
+}
+
+/// Writes the characters of `vector`, and counts the malformed.
+///
+/// # Safety
+/// The budget of `cursor` must cover three bytes for each lane.
+#[inline(always)]
+unsafe fn put<S: Simd>(
+    table: &ByteTable,
+    prefixes: &Prefixes,
+    vector: S::u8s,
+    cursor: &mut Cursor,
+) -> usize {
+    // SAFETY: only one of the two writes the characters.
+    unsafe {
+        if prefixes.put::<S>(vector, cursor) {
+            return 0;
+        }
+        std::hint::cold_path();
+        super::put::<S, true>(&table.planes, vector, cursor)
+    }
 }
 
 /// Copies the block at `from`. Then for each bit in `highs`, it writes the character of that byte and
