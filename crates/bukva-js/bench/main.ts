@@ -14,6 +14,7 @@ import { undeclare } from "../tests/support/archive.js";
 import * as footprint from "./footprint.js";
 import { handbook, type Page, webPages } from "./pages.js";
 import { printHeading, printTotal, race } from "./race.js";
+import { sizes } from "./sizes.js";
 
 const isUtf8 = (page: Page) => page.encoding === "UTF-8";
 const isLegacy = (page: Page) => !page.encoding.startsWith("UTF-");
@@ -108,6 +109,7 @@ const PARTS: Record<string, (pages: Page[]) => void> = {
   undeclared: undeclaredPages,
   declared: declaredPages,
   references,
+  sizes,
   start(pages) {
     const bySize = undeclared(pages.filter(isLegacy)).sort((a, b) => a.length - b.length);
     footprint.start(bySize[bySize.length >> 1]!);

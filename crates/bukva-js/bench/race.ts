@@ -15,7 +15,7 @@ const SLOW_ROUNDS = 2;
 const LEAST_MILLISECONDS = 60;
 
 /** Microseconds for an input, over as many passes as fill a round. */
-function time<T>(inputs: T[], run: Contender<T>): number {
+export function time<T>(inputs: T[], run: Contender<T>): number {
   const start = performance.now();
   let passes = 0;
   do {
