@@ -8,6 +8,7 @@ use crate::{Candidate, Encoding, Status};
 
 /// How many characters of the page a preview shows.
 const PREVIEW: usize = 48;
+const BOM: &str = "\u{feff}";
 
 /// A choice in the menu.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,13 +50,17 @@ impl Sniffer {
         });
         candidates.sort_by_key(|candidate| candidate.encoding != chosen);
 
-        let line = most_distinct_line(bytes, candidates.iter().map(|candidate| candidate.encoding));
+        // A byte order mark before a tag or a line end would pass for a line outside ASCII.
+        let unmarked = bytes.strip_prefix(BOM.as_bytes()).unwrap_or(bytes);
+        let line =
+            most_distinct_line(unmarked, candidates.iter().map(|candidate| candidate.encoding));
         let preview = |encoding: Encoding| {
             if encoding.is_ascii_compatible() && chosen.is_ascii_compatible() {
                 return excerpt(&encoding.decode(line));
             }
             let text = encoding.decode(bytes);
-            excerpt(&String::from_utf8_lossy(most_distinct_line(text.as_bytes(), [].into_iter())))
+            let text = text.trim_start_matches(BOM).as_bytes();
+            excerpt(&String::from_utf8_lossy(most_distinct_line(text, [].into_iter())))
         };
         candidates
             .into_iter()
@@ -85,7 +90,7 @@ fn most_distinct_line(bytes: &[u8], encodings: impl Iterator<Item = Encoding> + 
 
 /// The part of a line from just before its first non-ASCII character.
 fn excerpt(line: &str) -> String {
-    let line = line.trim_start_matches('\u{feff}').trim();
+    let line = line.trim_start_matches(BOM).trim();
     let first = line.bytes().position(|byte| !byte.is_ascii()).unwrap_or(0);
     let start = line[..first.saturating_sub(PREVIEW / 4)].rfind(' ').map_or(0, |at| at + 1);
     line[start.max(first.saturating_sub(PREVIEW / 2))..].chars().take(PREVIEW).collect()

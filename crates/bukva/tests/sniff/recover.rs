@@ -198,6 +198,17 @@ fn the_menu_previews_each_choice() {
 }
 
 #[test]
+fn a_byte_order_mark_is_not_the_line_that_the_menu_previews() {
+    use Encoding as E;
+    for encoding in [E::UTF_8, E::UTF_16LE, E::UTF_16BE, E::UTF_32LE, E::UTF_32BE] {
+        for (text, preview) in [("\u{feff}<p>Un café", "Un café"), ("\u{feff}\nplain", "plain")] {
+            let menu = Sniffer::new().content_type("text/plain").menu(&encode(text, encoding));
+            assert_eq!((menu[0].candidate.encoding, &*menu[0].preview), (encoding, preview));
+        }
+    }
+}
+
+#[test]
 fn the_menu_rates_equal_readings_alike() {
     let french = encode("Le café était déjà fermé à cette heure-là.", Encoding::WINDOWS_1252);
     for (sniffer, page) in [(Sniffer::new(), &b"plain"[..]), (served_as("iso-8859-15"), &french)] {
