@@ -20,7 +20,7 @@ use clap::Parser;
 use crate::commands::Command;
 use crate::exit::Exit;
 
-/// Turns a web page's bytes into the text its author meant, and says how it knew.
+/// Turns the bytes of a page or file into the text its author meant, and says how it knew.
 #[derive(Parser)]
 #[command(name = "bukva", bin_name = "bukva", version)]
 #[command(

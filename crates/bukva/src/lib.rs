@@ -1,4 +1,4 @@
-//! Turns a web page's bytes into the text its author meant, and says how it knew.
+//! Turns the bytes of a page or file into the text its author meant, and says how it knew.
 //!
 //! ```
 //! let page = bukva::decode(b"<p>\xc4\xee\xe1\xf0\xfb\xe9 \xe4\xe5\xed\xfc")?;

@@ -1,5 +1,5 @@
 /**
- * Turns a web page's bytes into the text its author meant, and says how it knew.
+ * Turns the bytes of a page or file into the text its author meant, and says how it knew.
  * @module
  */
 

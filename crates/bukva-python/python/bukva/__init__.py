@@ -1,4 +1,4 @@
-"""Turns a web page's bytes into the text its author meant, and says how it knew.
+"""Turns the bytes of a page or file into the text its author meant, and says how it knew.
 
 >>> import bukva
 >>> page = bukva.decode("Déjà vu".encode(), content_type="text/html; charset=iso-8859-1")
