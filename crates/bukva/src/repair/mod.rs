@@ -5,8 +5,8 @@
 //!
 //! 1. A table of character [`pairs`] screens the line. Most good lines end here.
 //! 2. [`candidates`] proposes ways to mend it. Often one is obvious. If not, and [`triage`] finds the
-//!    line worth a search, [`shortlist`] names a few likely writers and readers, [`undo`] reverses
-//!    each misreading, and [`restore`] puts back lost bytes.
+//!    line worth a search, [`shortlist`] names a few likely writers and readers by a [`beam`]
+//!    search, [`undo`] reverses each misreading, and [`restore`] puts back lost bytes.
 //! 3. [`features`] describes each candidate, and a [`network`] scores it by fitted [`weights`].
 //!    The best candidate is taken if it is likelier than the line as it stands. Nothing else
 //!    accepts a repair.

@@ -11,8 +11,10 @@ use super::widen::code_points;
 use super::writer::Cursor;
 use super::{Plain, Vector, ascii_prefix};
 
-/// How many bytes of text make a batch.
-const BATCH: usize = 128;
+/// A batch ends once it has this many characters, and so it has fewer than `BATCH`.
+const ENOUGH: usize = 64;
+const BATCH: usize = ENOUGH + WIDEST;
+type Room = [u16; BATCH];
 /// How many pairs [`Units::pairs`] gives at once.
 pub(crate) const PAIRS: usize = 16;
 
@@ -65,49 +67,56 @@ pub(crate) fn for_each_batch(
     while start <= text.len() {
         batch.units[0] = batch.units[batch.count];
         let room = batch.units[1..].first_chunk_mut().expect("it holds a batch");
-        batch.count = kernels.unpack(text, start, wanted, room);
+        (batch.count, start) = kernels.unpack(text, start, wanted, room);
         if visit(&batch).is_break() {
             return;
-        }
-        start += BATCH;
-        // Pages have long stretches of ASCII.
-        if batch.count == 0 && start < text.len() {
-            start += ascii_prefix(&text.as_bytes()[start..]).saturating_sub(1);
         }
     }
 }
 
 /// Turns UTF-8 into units, at one level.
 pub(crate) trait Unpack: Copy {
-    /// Writes the `wanted` characters that start in the batch at `start`, and counts them.
-    fn unpack(self, text: &str, start: usize, wanted: Wanted, room: &mut [u16; BATCH]) -> usize;
+    /// Writes a batch of the `wanted` characters from `start` on. Returns how many they are, and
+    /// where the next batch starts.
+    fn unpack(self, text: &str, start: usize, wanted: Wanted, room: &mut Room) -> (usize, usize);
 }
 
 impl Unpack for Plain {
-    fn unpack(self, text: &str, start: usize, wanted: Wanted, room: &mut [u16; BATCH]) -> usize {
-        let is_high = |at: usize| text.as_bytes().get(at).is_some_and(|byte| !byte.is_ascii());
+    fn unpack(self, text: &str, mut at: usize, wanted: Wanted, room: &mut Room) -> (usize, usize) {
+        let mut follows_high = !text[..at].chars().next_back().unwrap_or('\0').is_ascii();
         let mut count = 0;
-        for at in (start..start + BATCH).filter(|&at| text.is_char_boundary(at)) {
-            room[count] = text[at..].chars().next().map_or(0, unit);
-            count += usize::from(match wanted {
-                Wanted::All => true,
-                Wanted::NonAscii => is_high(at),
-                Wanted::Neighbours => is_high(at.wrapping_sub(1)) || is_high(at) || is_high(at + 1),
-            });
+        while count < ENOUGH && at <= text.len() {
+            let character = text[at..].chars().next().unwrap_or('\0');
+            let is_high = !character.is_ascii();
+            let skipped = match wanted {
+                _ if is_high => 0,
+                Wanted::All => 0,
+                Wanted::Neighbours if follows_high => 0,
+                _ => {
+                    let ascii = ascii_prefix(&text.as_bytes()[at..]);
+                    let is_last = at + ascii == text.len();
+                    ascii + usize::from(is_last)
+                        - usize::from(!is_last && wanted == Wanted::Neighbours)
+                }
+            };
+            room[count] = unit(character);
+            count += usize::from(skipped == 0);
+            at += if skipped == 0 { character.len_utf8() } else { skipped };
+            follows_high = is_high;
         }
-        count
+        (count, at)
     }
 }
 
 impl<S: Simd> Unpack for Vector<S> {
     #[inline(always)]
-    fn unpack(self, text: &str, start: usize, wanted: Wanted, room: &mut [u16; BATCH]) -> usize {
-        const { assert!(BATCH.is_multiple_of(WIDEST)) };
+    fn unpack(self, text: &str, mut at: usize, wanted: Wanted, room: &mut Room) -> (usize, usize) {
         let (simd, width, bytes) = (self.0, S::u8s::LEN, text.as_bytes());
         // SAFETY: only initialised units are written.
         let room = unsafe { &mut *(&raw mut room[..] as *mut [MaybeUninit<u16>]) };
-        let (mut cursor, mut at) = (Cursor::new(room), start);
-        while at < (start + BATCH).min(bytes.len() + 1) {
+        let mut cursor = Cursor::new(room);
+        let count = |cursor: &Cursor| BATCH - cursor.room() / size_of::<u16>();
+        while count(&cursor) < ENOUGH && at <= bytes.len() {
             let last = bytes.get(at.wrapping_sub(1)).copied().unwrap_or(0);
             let [block, second, third] = match bytes[at..].get(..width + 2) {
                 Some(whole) => {
@@ -128,17 +137,20 @@ impl<S: Simd> Unpack for Vector<S> {
                     starts & is_high::<S>(block.shift_elements_right::<1>(last) | block | second)
                 }
             };
+            at += width;
+            if wanted != Wanted::All && !keep.any_true() {
+                continue;
+            }
             let [low, middle, _] = code_points::<S, u16>(block, [second, third, third]);
             let astral = block.simd_ge(0xF0).to_vector().cast_unsigned();
             let (low, middle) =
                 (high.select(low, block), middle & high.to_vector().cast_unsigned());
-            // SAFETY: the room has a unit for each byte of the batch. Every vector level is
+            // SAFETY: the room has a unit for each lane, after `ENOUGH`. Every vector level is
             // little-endian.
             unsafe { cursor.put_units::<S>(low | astral, middle | astral, keep) };
-            at += width;
         }
         let padding = if wanted == Wanted::All { at.saturating_sub(bytes.len() + 1) } else { 0 };
-        BATCH - cursor.room() / size_of::<u16>() - padding
+        (count(&cursor) - padding, at)
     }
 }
 

@@ -158,8 +158,8 @@ impl PairTable {
     /// The stretches of `text` whose suspicion reaches `least`, the highest peak first.
     pub(super) fn stretches(self, text: &str, least: i32) -> Vec<Stretch> {
         let mut found: Vec<Stretch> = Vec::new();
-        let (mut second, mut start, mut sum, mut peak) = (0, 0, 0, 0);
-        let mut add = |pair: Pair| {
+        let (mut start, mut sum, mut peak) = (0, 0, 0);
+        with_kernels!(kernels => self.for_each_pair(kernels, text, |second, pair| {
             (start, peak) = select_unpredictable(sum == 0, (second, least - 1), (start, peak));
             sum = (sum + pair.suspicion()).max(0);
             if sum > peak {
@@ -167,14 +167,6 @@ impl PairTable {
                 found.push(Stretch { span: start..second, peak: sum });
                 peak = sum;
             }
-            second += 1;
-        };
-        with_kernels!(kernels => for_each_batch(kernels, text, Wanted::All, #[inline(always)] |batch| {
-            for (firsts, seconds, count) in batch.pairs() {
-                let pairs = kernels.look_up(self, firsts, seconds);
-                pairs[..count].iter().for_each(|&pair| add(Pair(pair as u8)));
-            }
-            Continue(())
         }));
         // So far each span counts characters, from its first pair's second one to its last pair's.
         let (mut rest, mut passed) = (text.chars(), 0);
@@ -191,6 +183,33 @@ impl PairTable {
         }
         found.sort_by_key(|stretch| Reverse(stretch.peak));
         found
+    }
+
+    /// Gives `visit` the pairs outside ASCII, and some in it, each with its second character's number.
+    #[inline(always)]
+    fn for_each_pair(
+        self,
+        kernels: impl PairKernels,
+        text: &str,
+        mut visit: impl FnMut(usize, Pair),
+    ) {
+        let mut passed = 0;
+        for_each_batch(
+            kernels,
+            text,
+            Wanted::All,
+            #[inline(always)]
+            |batch| {
+                for (firsts, seconds, count) in batch.pairs() {
+                    if seconds.iter().fold(firsts[0], |bits, unit| bits | unit) >= 0x80 {
+                        let pairs = kernels.look_up(self, firsts, seconds);
+                        (0..count).for_each(|lane| visit(passed + lane, Pair(pairs[lane] as u8)));
+                    }
+                    passed += count;
+                }
+                Continue(())
+            },
+        );
     }
 }
 
