@@ -254,7 +254,7 @@ impl SingleByte {
     }
 
     #[inline(always)]
-    fn row(&self, unit: u16) -> &[u8; 32] {
+    pub(super) fn row(&self, unit: u16) -> &[u8; 32] {
         &self.rows[self.row_number(unit)]
     }
 

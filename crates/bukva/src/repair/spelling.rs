@@ -3,12 +3,10 @@
 //! The model finds every language odd that it does not know, and abbreviations and lists too.
 //! These counts let the decision tell such text from damage.
 
-use std::ops::ControlFlow::Continue;
-
 use super::features::named;
 use crate::model::schema::character::Kind;
 use crate::model::tables::record;
-use crate::simd::{Units, Wanted, for_each_batch, with_kernels};
+use crate::simd::count_units;
 
 named! {
     /// What is counted. But for the first, each involves a character outside ASCII.
@@ -144,15 +142,8 @@ pub(super) fn is_forbidden(character: char) -> bool {
 
 /// A quick test that is true of any text with a forbidden character, and of little other text.
 pub(super) fn may_have_forbidden(text: &str) -> bool {
-    let is_invalid =
-        |&unit: &u16| record(char::from_u32(unit.into()).unwrap_or('\0')).kind() == Kind::Invalid;
-    let mut found = false;
-    let visit = |batch: &Units| {
-        found |= batch.as_slice().iter().any(is_invalid);
-        Continue(())
-    };
-    with_kernels!(kernels => for_each_batch(kernels, text, Wanted::NonAscii, visit));
-    found
+    let kind = |unit: u16| record(char::from_u32(unit.into()).unwrap_or_default()).kind();
+    count_units(text, |unit| kind(unit) == Kind::Invalid) > 0
 }
 
 /// Whether `character` is a letter of a script that puts spaces between words.

@@ -3,6 +3,8 @@
 //! About one good line in fifteen passes the screen, for a rare name or sign, and a search costs a
 //! hundred times what the screen does. A small network, fitted to what the search finds, skips most.
 
+use std::ops::Range;
+
 use super::charset::{Charset, Hypothesis, SINGLE_BYTE};
 use super::features::{count_non_ascii, named, squash};
 use super::network::Weights;
@@ -10,6 +12,7 @@ use super::pairs::{Pair, Stretch};
 use super::spelling::{self, Spelling};
 use super::words::in_place;
 use crate::model;
+use crate::simd::count_units;
 
 named! {
     /// "Suspect" characters are those outside ASCII that lie in a suspicious stretch.
@@ -35,7 +38,8 @@ named! {
         /// The most pairs of suspects that one reader makes from the start of a UTF-8 character.
         Utf8Pairs,
         /// What the language model charges for the two worst stretches with a little text around
-        /// them, how many characters that is, and how much more it is than for that text alone.
+        /// them; how many characters that is; eight times the quotient; and the cost less that of
+        /// the text around them.
         ModelCost,
         ModelLength,
         ModelCostPerCharacter,
@@ -59,13 +63,9 @@ pub(super) fn is_worth_a_search(line: &str, stretches: &[Stretch], weights: &Wei
 /// `stretches` have the highest peak first.
 pub(super) fn symptoms(line: &str, stretches: &[Stretch], weights: &Weights) -> Symptoms {
     use Symptom::*;
-    /// This much of the worst stretches is enough to go by, in bytes.
-    const ENOUGH: usize = 64;
-    /// How many bytes on each side of a stretch the model sees.
-    const MARGIN: usize = 5;
     let parts = || {
         stretches.iter().take(4).map(|Stretch { span, .. }| {
-            let span = span.start..line.floor_char_boundary(span.end.min(span.start + ENOUGH));
+            let span = start_of(line, span);
             in_place(line, &span, &line[span.clone()])
         })
     };
@@ -95,16 +95,7 @@ pub(super) fn symptoms(line: &str, stretches: &[Stretch], weights: &Weights) -> 
     let suspects: u32 =
         stretches.iter().map(|stretch| count_non_ascii(&line[stretch.span.clone()])).sum();
 
-    let (mut model_cost, mut model_length, mut around) = (0.0, 0, 0.0);
-    for Stretch { span, .. } in stretches.iter().take(2) {
-        let end = line.floor_char_boundary(span.end.min(span.start + ENOUGH));
-        let wide = line.floor_char_boundary(span.start.saturating_sub(MARGIN))
-            ..line.ceil_char_boundary(end + MARGIN);
-        let sides = [&line[wide.start..span.start], &line[end..wide.end]];
-        around += sides.map(model::cost).iter().sum::<f32>();
-        model_cost += model::cost(&line[wide.clone()]);
-        model_length += line[wide].chars().count() as i32;
-    }
+    let (model_cost, model_length, around) = model_costs(line, stretches);
 
     set(Constant, 1);
     set(ModelCost, model_cost as i32);
@@ -123,16 +114,34 @@ pub(super) fn symptoms(line: &str, stretches: &[Stretch], weights: &Weights) -> 
     set(PairCost, cost);
     set(InWindows1252, known[windows_1252].into());
     set(InBestReader, known[best].into());
-    set(
-        OutsideBestReader,
-        line.chars().filter(|&next| table.bytes(next)[best] == 0).count() as i32,
-    );
+    set(OutsideBestReader, count_units(line, |unit| table.row(unit)[best] == 0) as i32);
     set(Utf8Pairs, utf8_pairs.into_iter().max().unwrap_or_default().into());
     for (value, count) in symptoms[Symptom::NAMES.len()..].iter_mut().zip(spelling::count(parts()))
     {
         *value = squash(count as f32);
     }
     symptoms
+}
+
+/// As much of a stretch as is enough to go by.
+fn start_of(line: &str, span: &Range<usize>) -> Range<usize> {
+    const ENOUGH: usize = 64;
+    span.start..line.floor_char_boundary(span.end.min(span.start + ENOUGH))
+}
+
+/// The cost and the length of the two worst stretches with their margins, and the margins' own cost.
+fn model_costs(line: &str, stretches: &[Stretch]) -> (f32, i32, f32) {
+    /// In bytes.
+    const MARGIN: usize = 5;
+    let (mut cost, mut length, mut around) = (0.0, 0, 0.0);
+    for Range { start, end } in stretches.iter().take(2).map(|worst| start_of(line, &worst.span)) {
+        let first = line.floor_char_boundary(start.saturating_sub(MARGIN));
+        let last = line.ceil_char_boundary(end + MARGIN);
+        around += model::cost(&line[first..start]) + model::cost(&line[end..last]);
+        cost += model::cost(&line[first..last]);
+        length += line[first..last].chars().count() as i32;
+    }
+    (cost, length, around)
 }
 
 #[test]

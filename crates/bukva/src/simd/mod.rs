@@ -48,7 +48,7 @@ pub(crate) use newline::find_newline_before;
 pub(crate) use scoring::{Kernels, Lanes, Plain, Vector, with_kernels};
 pub(crate) use single_byte::ByteTable;
 pub(crate) use splice::{Snippet, splice};
-pub(crate) use units::{PAIRS, Units, Unpack, Wanted, for_each_batch, unit};
+pub(crate) use units::{PAIRS, Units, Unpack, Wanted, count_units, for_each_batch, unit};
 pub(crate) use utf8::{into_text, valid_utf8_prefix};
 pub(crate) use utf8_shape::{find_utf8_run, has_utf8_sequence, utf8_shape};
 pub(crate) use utf16::{ByteOrder, decode_utf16};

@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use super::lanes::{WIDEST, is_continuation, is_high, load, load_padded};
 use super::widen::code_points;
 use super::writer::Cursor;
-use super::{Plain, Vector, ascii_prefix};
+use super::{Plain, Vector, ascii_prefix, with_kernels};
 
 /// A batch ends once it has this many characters, and so it has fewer than `BATCH`.
 const ENOUGH: usize = 64;
@@ -72,6 +72,18 @@ pub(crate) fn for_each_batch(
             return;
         }
     }
+}
+
+/// How many of the characters outside ASCII pass `test`.
+#[inline]
+pub(crate) fn count_units(text: &str, test: impl Fn(u16) -> bool) -> usize {
+    let mut count = 0;
+    let visit = |batch: &Units| {
+        count += batch.as_slice().iter().filter(|&&unit| test(unit)).count();
+        ControlFlow::Continue(())
+    };
+    with_kernels!(kernels => for_each_batch(kernels, text, Wanted::NonAscii, visit));
+    count
 }
 
 /// Turns UTF-8 into units, at one level.
@@ -179,7 +191,7 @@ fn every_level_gives_the_wanted_characters_in_pairs() {
                         assert!(pairs[start..].iter().map(|pair| &pair.1).eq(batch.as_slice()));
                         ControlFlow::Continue(())
                     };
-                    super::with_kernels!(kernels => for_each_batch(kernels, &text, wanted, visit));
+                    with_kernels!(kernels => for_each_batch(kernels, &text, wanted, visit));
                     assert_eq!(pairs, expected, "{level} {wanted:?} {text}");
                 });
             }
