@@ -259,6 +259,24 @@ fn text_in_one_encoding_has_no_joins() {
 }
 
 #[test]
+fn a_short_first_line_of_big_endian_text_is_no_narrow_part() {
+    let marked = ["\nplain", "\r\nplain text\r\nmore\r\n", "\n\nid,name\n1,Anna\n", "a\nplain\n"];
+    for text in marked {
+        assert_mends(
+            &plain_text(),
+            &[("\u{feff}", Encoding::UTF_16BE), (text, Encoding::UTF_16BE)],
+        );
+    }
+    let long = format!("姓名\n{}", "张伟,北京市\n".repeat(500));
+    for text in
+        ["中\nabc def ghi\n", "寝て\nGuten Morgen\nid,name", "今年は\n暑い夏でした\n", &long]
+    {
+        let verdict = assert_mends(&plain_text(), &[(text, Encoding::UTF_16BE)]);
+        assert_eq!((verdict.encoding, verdict.notes), (Encoding::UTF_16BE, vec![]));
+    }
+}
+
+#[test]
 fn plain_text_loses_the_marks_of_joined_files_and_markup_has_no_joins() {
     let verdict = assert_mends(&plain_text(), &[("\u{feff}id\n1\n\u{feff}id\n2\n\u{feff}", UTF_8)]);
     assert_eq!(verdict.notes, [Note::InnerBom { offset: 8, count: 2 }]);

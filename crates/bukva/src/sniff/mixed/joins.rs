@@ -7,7 +7,7 @@ use memchr::memmem;
 
 use super::costs::costs;
 use crate::detect::{self, Hints};
-use crate::{Encoding, model, simd};
+use crate::{Encoding, declaration, model, simd};
 
 const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 const UTF16_BOM: &[u8] = b"\xff\xfe";
@@ -34,8 +34,35 @@ pub(crate) fn has_join(mut bytes: &[u8]) -> bool {
 /// The narrow text that UTF-16 was appended to, or else all of `bytes`.
 pub(crate) fn first_part(bytes: &[u8]) -> &[u8] {
     let line = memmem::find(bytes, UTF16_NEWLINE).map_or(&[][..], |at| &bytes[..at + 2]);
-    let start = if bytes.starts_with(UTF16_BOM) { 0 } else { utf16_start(line, false) };
-    if 0 < start && start < line.len() { &bytes[..start] } else { bytes }
+    let is_wide = declaration::bom(bytes).is_some_and(|(encoding, _)| encoding.is_utf16());
+    let start = if is_wide { 0 } else { utf16_start(line, false) };
+    let is_joined = 0 < start && start < line.len() && !is_big_endian(bytes, start);
+    if is_joined { &bytes[..start] } else { bytes }
+}
+
+/// Whether `bytes` read better as UTF-16BE than as narrow text with UTF-16LE from `start`. The two
+/// can agree on much of a line, so this reads on into the next ones.
+fn is_big_endian(bytes: &[u8], start: usize) -> bool {
+    /// How many bytes on each side of `start` are read.
+    const REACH: usize = 256;
+    if start.is_multiple_of(2) {
+        return false;
+    }
+    let from = start.saturating_sub(REACH + 1);
+    // Half a character tells against a reading only where the input itself ends.
+    let until = |end: usize| if start + REACH + 1 < bytes.len() { end } else { bytes.len() };
+    let big_endian = Encoding::UTF_16BE.decode(&bytes[from..until(start + REACH - 1)]);
+    model::cost(&big_endian) < joined_cost(&bytes[from..start], &bytes[start..until(start + REACH)])
+}
+
+/// What the model charges for `narrow` text with `wide` UTF-16LE after it.
+fn joined_cost(narrow: &[u8], wide: &[u8]) -> f32 {
+    let encoding = match str::from_utf8(narrow) {
+        Ok(_) => Encoding::UTF_8,
+        Err(_) => detect::guess(narrow, &Hints::default()).encoding,
+    };
+    let wide = Encoding::UTF_16LE.decode(wide.strip_prefix(UTF16_BOM).unwrap_or(wide));
+    model::cost(&(encoding.decode(narrow) + wide))
 }
 
 impl Joins {
@@ -138,13 +165,7 @@ fn utf16_start(bytes: &[u8], after_utf16: bool) -> usize {
     starts.push(unchanged);
     let from = starts.iter().copied().min().unwrap_or(0);
     let cost = |start: usize| {
-        let (narrow, wide) = (&bytes[from..start], &bytes[start..]);
-        let encoding = match str::from_utf8(narrow) {
-            Ok(_) => Encoding::UTF_8,
-            Err(_) => detect::guess(narrow, &Hints::default()).encoding,
-        };
-        let wide = Encoding::UTF_16LE.decode(wide.strip_prefix(UTF16_BOM).unwrap_or(wide));
-        let cost = model::cost(&(encoding.decode(narrow) + wide));
+        let cost = joined_cost(&bytes[from..start], &bytes[start..]);
         match start == unchanged {
             // UTF-16BE has the same two bytes around each line's end.
             true if !after_utf16 => {
