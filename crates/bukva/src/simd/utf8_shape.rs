@@ -52,8 +52,8 @@ fn starts_run(bytes: &[u8], at: usize) -> bool {
 
 #[inline(always)]
 fn find_run_vector<S: Simd>(simd: S, bytes: &[u8], from: usize) -> Option<usize> {
-    // In UTF-8 the next run is near, so the first stretch is short.
-    // Aligned loads are faster, so the others start at a multiple of a block.
+    // In UTF-8 the next run is near, so the first stretch is short. It ends at a multiple of a
+    // block, as aligned loads are faster.
     let mut length = 2 * BLOCK - bytes.as_ptr().addr().wrapping_add(from) % BLOCK;
     let mut start = from;
     while start < bytes.len() {
@@ -65,6 +65,7 @@ fn find_run_vector<S: Simd>(simd: S, bytes: &[u8], from: usize) -> Option<usize>
                 bytes.get(at.wrapping_sub(1)).map_or(0, |&byte| u64::from(byte >> 7));
             let Classes { high, lead, faults, .. } =
                 Classes::new(Vector(simd).block(&bytes[at..]), follows_high, 0);
+            // Adding a run's first bit carries along it, and lands on its first fault or its end.
             let firsts = lead & !faults & !(high << 1 | follows_high);
             let (landings, may_go_on) = (high & !faults).overflowing_add(firsts);
             if (landings & !high & !faults != 0) | may_go_on {
@@ -240,6 +241,23 @@ mod tests {
                         assert_eq!(has_utf8_sequence(&bytes), is_one, "{level} {padding}");
                     }
                 }
+            }
+        });
+    }
+
+    #[test]
+    fn finds_the_runs_that_the_plain_search_does() {
+        // Every string of five of these, one after another.
+        let kinds = [b' ', b'a', 0x80, 0xa9, 0xc0, 0xc3, 0xe2, 0xf0];
+        let digits = |number: usize| [0, 3, 6, 9, 12].map(|shift| kinds[number >> shift & 7]);
+        let bytes: Vec<u8> = (0..1 << 15).flat_map(digits).collect();
+        at_every_level(|level| {
+            for bytes in (0..8).map(|start| &bytes[start * 9..]) {
+                let next = |&start: &usize| find_utf8_run(bytes, start + 1);
+                let found = std::iter::successors(find_utf8_run(bytes, 0), next);
+                let expected: Vec<_> =
+                    (0..bytes.len()).filter(|&at| starts_run(bytes, at)).collect();
+                assert!(expected.len() > 100 && found.eq(expected), "{level}");
             }
         });
     }
