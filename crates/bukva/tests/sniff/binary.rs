@@ -71,6 +71,25 @@ fn text_may_start_like_a_format() {
 }
 
 #[test]
+fn wide_text_that_is_padded_with_nul_is_text() {
+    use Encoding as E;
+    let sniffer = Sniffer::new().content_type("text/plain");
+    for encoding in [E::UTF_16LE, E::UTF_16BE, E::UTF_32LE, E::UTF_32BE] {
+        for (title, padding) in
+            [("Backup started", 1), ("Вчера вечером", 40), ("春天的故事 第一章", 5000)]
+        {
+            let text = format!("{title}{}", "\0".repeat(padding));
+            for mark in ["", "\u{feff}"] {
+                let bytes = encode(&format!("{mark}{text}"), encoding);
+                assert_eq!(sniffer.decode(&bytes).unwrap().text, text, "{encoding}");
+            }
+        }
+    }
+    let header = encode(&format!("Backup started{}", "\0".repeat(1000)), E::UTF_16LE);
+    assert!(is_binary(&[&header[..], &[1, 2, 3, 0x9a]].concat()));
+}
+
+#[test]
 fn a_field_that_is_padded_with_nul_is_text() {
     for (title, encoding) in [("春天的故事", Encoding::GBK), ("Катюша", Encoding::WINDOWS_1251)]
     {

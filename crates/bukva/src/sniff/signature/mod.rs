@@ -105,7 +105,7 @@ fn unlike_ascii(head: &[u8], expected: Option<Encoding>) -> Option<Signature> {
         [0xef, 0xbb, 0xbf, ..] if is_utf8(sample) => return None,
         [0x8c, ..] if expected == Some(Encoding::BOCU_1) => expected,
         _ if expected == Some(Encoding::SCSU) && controls > 0 => expected,
-        _ => wide::find(sample, controls > 0, expected).or_else(|| ebcdic::find(head)),
+        _ => wide::find(head, sample.len(), controls > 0, expected).or_else(|| ebcdic::find(head)),
     };
     match encoding {
         Some(encoding) => Some(Signature::Text(encoding)),

@@ -12,15 +12,19 @@ const MOST_BITS_A_BYTE: f32 = 8.5;
 /// How much better than any narrow reading UTF-16 must be, or may be worse if it is declared.
 const MARGIN_BITS: f32 = 16.0;
 
+/// `head` is judged on its first `length` bytes at most.
 pub(super) fn find(
-    sample: &[u8],
+    head: &[u8],
+    length: usize,
     has_controls: bool,
     expected: Option<Encoding>,
 ) -> Option<Encoding> {
     let declared = expected.filter(|encoding| encoding.is_utf16());
-    if !has_controls && declared.is_none() && !is_one_script(sample) {
+    if !has_controls && declared.is_none() && !is_one_script(&head[..length]) {
         return None;
     }
+    let end = end_before_padding(head);
+    let sample = &head[..length.min(end.next_multiple_of(4))];
     let utf32 = [Encoding::UTF_32LE, Encoding::UTF_32BE]
         .into_iter()
         .filter(|&order| is_utf32(sample, order));
@@ -28,7 +32,7 @@ pub(super) fn find(
         return Some(encoding);
     }
 
-    let sample = &sample[..sample.len().min(SAMPLE)];
+    let sample = &sample[..sample.len().min(SAMPLE).min(end.next_multiple_of(2))];
     let profiles = Profile::in_both_orders(sample);
     let possible = profiles.iter().filter(|profile| profile.controls * 32 <= profile.units);
     if let Some(profile) = possible.clone().find(|profile| profile.is_plainly_text()) {
@@ -65,6 +69,14 @@ pub(super) fn find(
         return declared;
     }
     (least + MARGIN_BITS < narrow && is_plausible(least, sample.len())).then_some(best)
+}
+
+/// Fields of a fixed width and files that were sized in advance end in NULs. They are no evidence
+/// against text that is long enough to judge, and that has the NULs of a wide encoding itself.
+fn end_before_padding(head: &[u8]) -> usize {
+    const SHORTEST: usize = 16;
+    let end = head.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    if end >= SHORTEST && head[..end.min(SAMPLE)].contains(&0) { end } else { head.len() }
 }
 
 fn is_plausible(bits: f32, length: usize) -> bool {
