@@ -143,8 +143,8 @@ impl Charset {
             let units = &batch.as_slice()[..batch.as_slice().len().min(wanted)];
             (least, differences) =
                 units.iter().fold((least, differences), |(least, differences), &unit| {
-                    let row = *table.row(unit);
-                    let own = table.row(unit)[self.0 % 32];
+                    let row = table.row(unit);
+                    let (row, own) = (*row, row[self.0 % 32]);
                     (
                         from_fn(|at| least[at].min(row[at])),
                         from_fn(|at| differences[at] | row[at] ^ own),

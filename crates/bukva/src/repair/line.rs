@@ -44,14 +44,25 @@ impl Mender {
         let suspicion = self.weights.pairs.screen(line);
         let is_expected = !self.previous.is_empty() && !line.is_ascii();
         if suspicion.peak >= self.weights.least_suspicion || is_expected {
-            self.chain.clear();
-            if !self.run_rounds(line, suspicion) || self.yields_forbidden(line) {
-                self.steps.clear();
-                self.chain.clear();
+            if !self.try_repair(line, suspicion) && !self.previous.is_empty() {
+                // The lines before led nowhere, and a second repair would not have them.
+                self.previous.clear();
+                self.try_repair(line, suspicion);
             }
             self.remember_chain();
         }
         (&self.text, std::mem::take(&mut self.steps))
+    }
+
+    /// Returns whether the result stands. If not, the line is as it was.
+    fn try_repair(&mut self, line: &str, suspicion: Suspicion) -> bool {
+        self.chain.clear();
+        let stands = self.run_rounds(line, suspicion) && !self.yields_forbidden(line);
+        if !stands {
+            self.steps.clear();
+            self.chain.clear();
+        }
+        stands
     }
 
     /// Returns whether the line came to rest. If not, the repair is dropped, so that repairing twice
@@ -62,12 +73,9 @@ impl Mender {
             let may_go_on =
                 |&previous: &Hypothesis| self.weights.may_go_on(previous, suspicion.peak);
             let previous = rest_of_chain.first().copied().filter(may_go_on);
-            if suspicion.peak < self.weights.least_suspicion && previous.is_none() {
-                return true;
-            }
             let text = if self.steps.is_empty() { original } else { &self.text };
-            let line = Line { text, suspicion, previous, weights: self.weights };
-            let Some(choice) = quick_choice(line).or_else(|| full_choice(line)) else {
+            let Some(choice) = choose(Line { text, suspicion, previous, weights: self.weights })
+            else {
                 return true;
             };
             if choice.candidate.is_whole {
@@ -103,6 +111,16 @@ struct Choice {
     confidence: f32,
     /// The suspicion of the result, if that is known already.
     suspicion: Option<Suspicion>,
+}
+
+/// A line rests only if it would rest alone too. That is how a second repair sees it, once the
+/// lines before it are mended.
+#[inline]
+fn choose(line: Line) -> Option<Choice> {
+    let once = |line| quick_choice(line).or_else(|| full_choice(line));
+    let is_suspicious = line.suspicion.peak >= line.weights.least_suspicion;
+    let in_context = line.previous.and_then(|_| once(line));
+    in_context.or_else(|| is_suspicious.then(|| once(Line { previous: None, ..line }))?)
 }
 
 /// Skips the search and the language model, where the score is beyond doubt without them.

@@ -88,6 +88,13 @@ fn text_cut_at_any_place_needs_only_one_repair() {
 }
 
 #[test]
+fn what_the_line_before_leaves_alone_needs_no_second_repair() {
+    let text = "ÐšÐ°Ð¶Ð´ÑƒÑŽ Ð²ÐµÑ\u{81}Ð½Ñƒ\nLe cafÃ© prÃÿContent-Encoding: br\r\n";
+    let once = repair(text).text;
+    assert_eq!(repair(&once).text, once);
+}
+
+#[test]
 fn a_long_line_is_mended_across_its_parts_and_is_not_held_back() {
     for (sentence, pair) in [
         ("Сосед одолжил нам лодку. ", (E::KOI8_R, E::WINDOWS_1252)),
