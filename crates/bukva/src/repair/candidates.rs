@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::charset::{Charset, Hypothesis, utf8_length};
 use super::features::Line;
-use super::pairs::{PairTable, Stretch, Suspicion};
+use super::pairs::{PairTable, Stretch};
 use super::shortlist::shortlist;
 use super::undo::{Candidate, Edit, reread, undo, undo_exactly};
 use super::words::{first_non_ascii, in_place, non_ascii_runs, non_ascii_words};
@@ -93,8 +93,7 @@ pub(super) fn search(line: Line, stretches: &[Stretch]) -> Vec<Candidate> {
     let most = found.iter().map(|&(gain, _)| gain).max().unwrap_or(0);
     let least = most - REACH - most.abs() / 8;
     found.retain(|(gain, candidate)| *gain >= least || candidate.chain[0].writer == Charset::UTF_8);
-    let is_damaged = stretches.first().is_some_and(|worst| worst.peak >= Suspicion::LIMIT / 3);
-    let recoded = if is_damaged { recoded(text, weights.pairs) } else { Vec::new() };
+    let recoded = if stretches.is_empty() { Vec::new() } else { recoded(text, weights.pairs) };
 
     let mut distinct: Vec<Candidate> = Vec::with_capacity(found.len());
     for candidate in found.into_iter().map(|(_, candidate)| candidate).chain(recoded) {

@@ -343,7 +343,7 @@ impl Line<'_> {
 }
 
 pub(super) fn count_non_ascii(text: &str) -> u32 {
-    census(text, 0).all
+    text.bytes().map(|byte| u32::from(byte >= 0xC0)).sum()
 }
 
 #[test]

@@ -143,7 +143,7 @@ fn quick_choice(line: Line) -> Option<Choice> {
 fn full_choice(line: Line) -> Option<Choice> {
     let Line { text, weights, .. } = line;
     let mut stretches = weights.pairs.stretches(text, weights.least_suspicion);
-    if !stretches.is_empty() && !triage::is_worth_a_search(text, &stretches, weights) {
+    if !stretches.is_empty() && !triage::is_worth_a_search(line, &stretches) {
         stretches.clear();
     }
     let candidates = candidates::search(line, &stretches);

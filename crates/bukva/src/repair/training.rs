@@ -41,7 +41,7 @@ pub fn propose(text: &str, previous: Option<Misreading>, weights: &Weights) -> P
     let texts = searched.iter().map(|candidate| apply(text, candidate));
     Proposals {
         peak: suspicion.peak,
-        symptoms: (!stretches.is_empty()).then(|| triage::symptoms(text, &stretches, weights)),
+        symptoms: (!stretches.is_empty()).then(|| triage::symptoms(line, &stretches)),
         obvious: obvious.map(|only| (apply(text, &only), line.quick_features(&only).0)),
         searched: texts.zip(line.features(&searched)).collect(),
     }

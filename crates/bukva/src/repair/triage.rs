@@ -6,8 +6,7 @@
 use std::ops::Range;
 
 use super::charset::{Charset, Hypothesis, SINGLE_BYTE};
-use super::features::{count_non_ascii, named, squash};
-use super::network::Weights;
+use super::features::{Line, count_non_ascii, named, squash};
 use super::pairs::{Pair, Stretch};
 use super::spelling::{self, Spelling};
 use super::words::in_place;
@@ -56,13 +55,14 @@ pub fn symptom_names() -> impl Iterator<Item = String> {
     Symptom::NAMES.iter().chain(Spelling::NAMES).map(|&name| name.into())
 }
 
-pub(super) fn is_worth_a_search(line: &str, stretches: &[Stretch], weights: &Weights) -> bool {
-    weights.triage.score(&symptoms(line, stretches, weights)) >= weights.least_triage_score
+pub(super) fn is_worth_a_search(line: Line, stretches: &[Stretch]) -> bool {
+    line.weights.triage.score(&symptoms(line, stretches)) >= line.weights.least_triage_score
 }
 
 /// `stretches` have the highest peak first.
-pub(super) fn symptoms(line: &str, stretches: &[Stretch], weights: &Weights) -> Symptoms {
+pub(super) fn symptoms(line: Line, stretches: &[Stretch]) -> Symptoms {
     use Symptom::*;
+    let Line { text: line, suspicion, weights, .. } = line;
     let parts = || {
         stretches.iter().take(4).map(|Stretch { span, .. }| {
             let span = start_of(line, span);
@@ -103,7 +103,7 @@ pub(super) fn symptoms(line: &str, stretches: &[Stretch], weights: &Weights) -> 
     set(ModelCostPerCharacter, (8.0 * model_cost) as i32 / model_length.max(1));
     set(ModelCostOfSuspects, (model_cost - around) as i32);
     set(Length, line.len() as i32);
-    set(Suspicion, weights.pairs.screen(line).total);
+    set(Suspicion, suspicion.total);
     set(Stretches, stretches.len() as i32);
     set(HighestPeak, stretches.first().map_or(0, |stretch| stretch.peak));
     set(SecondPeak, stretches.get(1).map_or(0, |stretch| stretch.peak));

@@ -47,3 +47,11 @@ fn a_letter_before_a_space_is_not_always_a_lost_byte() {
         assert_eq!(repair(good).steps, [], "{good}");
     }
 }
+
+#[test]
+fn a_stray_byte_does_not_give_its_neighbours_another_reading() {
+    for garbled in ["Le cafÃ© prÃÿs du port", "Le cafÃ© prÃÿContent-Encoding: br"] {
+        let text = repair(garbled).text;
+        assert!(text.starts_with("Le café ") || text == garbled, "{text}");
+    }
+}

@@ -13,17 +13,37 @@ mod signs;
 mod table;
 
 use anyhow::{Result, ensure};
+use bukva::training::schema::language::LANGUAGES;
 use xshell::Shell;
 
-use crate::corpus::{self, Split};
+use crate::corpus::{self, Document, Split};
 pub use languages::{is_misread, lanes_of};
 use signs::Signs;
 
 const SIZE_LIMIT: usize = 3_000_000;
 
-pub fn run(shell: &Shell) -> Result<()> {
+fn training_documents(shell: &Shell) -> Result<Vec<Document>> {
     let mut documents = corpus::load(shell)?;
     documents.retain(|document| document.split == Split::Training && !is_misread(document));
+    Ok(documents)
+}
+
+/// Each pair of small letters in each language, with its share of that language's letters. A space
+/// stands for the edge of a word.
+pub fn letter_pairs(shell: &Shell) -> Result<Vec<(&'static str, [char; 2], f64)>> {
+    let languages = languages::count(shell, &training_documents(shell)?)?;
+    let pairs = LANGUAGES.iter().zip(&languages).flat_map(|(language, counts)| {
+        let total = counts.total();
+        counts.0.iter().filter_map(move |(gram, count)| {
+            let pair = <[char; 2]>::try_from(gram.letters()).ok()?;
+            Some((language.tag, pair.map(|symbol| symbol.max(' ')), count / total))
+        })
+    });
+    Ok(pairs.collect())
+}
+
+pub fn run(shell: &Shell) -> Result<()> {
+    let documents = training_documents(shell)?;
     let signs = Signs::count(&documents);
     let languages = languages::count(shell, &documents)?;
 

@@ -26,6 +26,8 @@ pub enum Kind {
     LostBytes,
     /// UTF-8 that was cut inside a character.
     Cut,
+    /// UTF-8 with a stray byte in the place of one of its own.
+    Stray,
     /// Garbled once more, as UTF-8.
     Chain,
     /// Russian that went through the same gateway again.
@@ -34,7 +36,13 @@ pub enum Kind {
     Partial,
 }
 
-const KINDS: [(Kind, usize); 12] = [
+impl Kind {
+    fn loses_bytes(self) -> bool {
+        matches!(self, Self::FlattenedSpace | Self::LostBytes | Self::Cut | Self::Stray)
+    }
+}
+
+const KINDS: [(Kind, usize); 13] = [
     (Kind::Utf8AsWindows1252, 14),
     (Kind::Utf8AsOther, 18),
     (Kind::LegacyAsWindows1252, 17),
@@ -44,6 +52,7 @@ const KINDS: [(Kind, usize); 12] = [
     (Kind::FlattenedSpace, 4),
     (Kind::LostBytes, 4),
     (Kind::Cut, 2),
+    (Kind::Stray, 1),
     (Kind::Chain, 4),
     (Kind::Recoded, 2),
     (Kind::Partial, 8),
@@ -178,7 +187,7 @@ impl<'a> Garbler<'a> {
             Kind::Utf8AsOther => (true, false),
             Kind::LegacyAsWindows1252 | Kind::Name => (false, true),
             Kind::LegacyAsOther => (false, false),
-            Kind::FlattenedSpace | Kind::LostBytes | Kind::Cut => (true, random.chance(0.85)),
+            _ if kind.loses_bytes() => (true, random.chance(0.85)),
             Kind::Partial => (random.chance(0.55), random.chance(0.45)),
             _ => (random.chance(0.7), random.chance(0.65)),
         };
@@ -218,6 +227,13 @@ impl<'a> Garbler<'a> {
                 let start = if random.chance(0.3) { random.below(length) } else { 0 };
                 garbled = garbled.chars().skip(start).take(1 + random.below(length)).collect();
             }
+            Kind::Stray => {
+                let stray =
+                    misreading.read_as.decode(&[0xC0 + random.below(0x40) as u8]).into_owned();
+                let places = garbled.match_indices(|next: char| !next.is_ascii());
+                let &(at, old) = random.pick(&places.collect::<Vec<_>>());
+                garbled.replace_range(at..at + old.len(), &stray);
+            }
             Kind::Chain => {
                 misreading = self.misreading(Kind::Cut, "", random)?;
                 before = garbled;
@@ -250,7 +266,7 @@ impl<'a> Garbler<'a> {
             }
             _ => {}
         }
-        if matches!(kind, Kind::FlattenedSpace | Kind::LostBytes | Kind::Cut) {
+        if kind.loses_bytes() {
             is_lossy = true;
             if garbled == intact || garbled.is_ascii() {
                 return None;

@@ -9,13 +9,17 @@ use super::network::{self, Example};
 
 /// How many missed repairs are as bad as one change to a good line.
 const HARM: f32 = 50.0;
+/// The same for the quick look, where a miss only costs a search.
+const QUICK_HARM: f32 = 150.0;
 /// How many needless searches are as bad as one repair that is wrong, or missed, for want of one.
 const HASTE: f32 = 10.0;
 /// The share of repairs that the screen may turn away, that triage may, and that the quick look may
 /// get wrong.
 const SCREENED_OUT: f64 = 0.004;
-const TRIAGED_OUT: f64 = 0.001;
+const TRIAGED_OUT: f64 = 0.002;
 const QUICK_ERRORS: f64 = 0.002;
+/// The share that it may change, of the rare good lines that are valid UTF-8 by chance.
+const QUICK_HARMS: f64 = 0.00015;
 
 struct Candidate {
     features: Features,
@@ -121,8 +125,7 @@ fn fit_search(lines: &[Judged]) -> &'static [Network] {
     ["first", "second", "third", "fourth"].into_par_iter().map(fit).collect::<Vec<_>>().leak()
 }
 
-/// Also gives the lowest score above which the quick look changes no good line that the search
-/// leaves, and seldom errs where the search would not.
+/// Also gives the lowest score above which the quick look seldom errs where the search would not.
 fn fit_quick(lines: &[Searched]) -> (Network, f32) {
     let mut looks = Vec::new();
     for searched @ Searched { line, choice } in lines {
@@ -133,8 +136,8 @@ fn fit_quick(lines: &[Searched]) -> (Network, f32) {
         }
         let is_right = obvious.is_right || choice.is_some_and(|choice| choice.is_obvious);
         let weight = match (line.is_good, is_right) {
-            // Every good line counts in full, as the worst one sets the threshold.
-            (true, _) => HARM,
+            // Every good line counts in full, as the worst few set the threshold.
+            (true, _) => QUICK_HARM,
             (false, false) if searched.is_mended() => HASTE,
             _ => 1.0,
         };
@@ -152,9 +155,9 @@ fn fit_quick(lines: &[Searched]) -> (Network, f32) {
     let right = scores(&|is_right, _| is_right);
     let harms = scores(&|_, each| each.line.is_good && each.line.previous.is_none());
     let errors = scores(&|is_right, each| !is_right && each.is_mended());
-    let errors = errors.iter().map(|score| -score).collect();
-    let worst_error = -nth_lowest(errors, right.len() as f64 * QUICK_ERRORS);
-    let worst = harms.iter().copied().fold(worst_error.max(0.0), f32::max);
+    let worst_error = nth_highest(&errors, right.len() as f64 * QUICK_ERRORS);
+    let worst_harm = nth_highest(&harms, harms.len() as f64 * QUICK_HARMS);
+    let worst = worst_error.max(worst_harm).max(0.0);
     let sure_score = (worst * 10.0 + 1.0).floor() / 10.0;
     let sure = right.iter().filter(|&&score| score >= sure_score).count();
     eprintln!("the quick look is sure of {sure} of {} obvious repairs", right.len());
@@ -195,4 +198,8 @@ fn fit_triage(lines: &[Searched], weights: &Weights) -> (Network, f32) {
 fn nth_lowest(mut values: Vec<f32>, place: f64) -> f32 {
     values.sort_unstable_by(f32::total_cmp);
     values[(place as usize).min(values.len() - 1)]
+}
+
+fn nth_highest(values: &[f32], place: f64) -> f32 {
+    -nth_lowest(values.iter().map(|value| -value).collect(), place)
 }

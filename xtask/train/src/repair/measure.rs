@@ -82,7 +82,9 @@ impl Figures {
         let repairs: Vec<Repair> = damages.par_iter().map(|damage| mend(&damage.garbled)).collect();
         for (damage, repair) in damages.iter().zip(repairs) {
             let (kind, is_right) = (damage.kind, repair.text == damage.original);
-            if kind == Kind::Cut || damage.is_lossy && kind <= Kind::LegacyAsOther {
+            if matches!(kind, Kind::Cut | Kind::Stray)
+                || damage.is_lossy && kind <= Kind::LegacyAsOther
+            {
                 continue;
             }
             figures.mended.entry(kind).or_default().add(is_right);
@@ -180,7 +182,7 @@ pub fn gate(shell: &Shell) -> Result<()> {
             Kind::FlattenedSpace | Kind::Chain | Kind::Partial => 80.0,
             Kind::LegacyAsWindows1252 | Kind::Name => 73.0,
             Kind::LegacyAsOther => 65.0,
-            Kind::LostBytes | Kind::Recoded | Kind::Cut => 35.0,
+            Kind::LostBytes | Kind::Recoded | Kind::Cut | Kind::Stray => 35.0,
         };
         ensure!(mended.percent() >= least, "repair mends too little ({kind:?}): {mended}");
     }

@@ -19,6 +19,7 @@ use rayon::prelude::*;
 use xshell::Shell;
 
 use crate::corpus::{self, Document, Split};
+use crate::model;
 use crate::random::Random;
 use damage::{Damage, Garbler, Kind, pick_weighted};
 use decisions::Judged;
@@ -28,13 +29,15 @@ use text::{Form, Texts, is_widespread};
 
 const FOLDER: &str = "crates/bukva/src/repair";
 /// How many garbled lines, and good lines besides the corpus's, are made from each half of it.
-const GARBLED_LINES: usize = 80_000;
-const MADE_LINES: usize = 200_000;
+const GARBLED_LINES: usize = 320_000;
+const MADE_LINES: usize = 800_000;
+/// How many other garbled lines are made, for the table of pairs.
+const COUNTED_LINES: usize = 160_000;
 /// How many more good lines are made, to find the few that are valid UTF-8 by chance.
-const SIFTED_LINES: usize = 500_000;
+const SIFTED_LINES: usize = 2_000_000;
 /// How many made lines one of those counts for, and one of the corpus.
 const SIFTED_LINE: f32 = 0.06;
-const REAL_LINE: f32 = 2.0;
+const REAL_LINE: f32 = 8.0;
 /// Lines below this peak of suspicion are not even trained on. One unknown pair stays below it.
 const LOWEST_SCREEN: i32 = 6;
 
@@ -66,7 +69,9 @@ pub fn train(shell: &Shell, args: &Args) -> Result<()> {
     let documents: Vec<&Document> =
         documents.iter().filter(|document| document.split != Split::Sealed).collect();
     let halves = halves(&documents);
-    let counted: Vec<(Counts, Vec<Misreading>)> = halves.par_iter().map(count).collect();
+    let letter_pairs = model::letter_pairs(shell)?;
+    let counted: Vec<(Counts, Vec<Misreading>)> =
+        halves.par_iter().map(|half| count(half, &letter_pairs)).collect();
     let rarities = rarities(counted.iter().flat_map(|half| &half.1));
     // Each half is judged by the other's pairs, as new text will be by pairs that have not seen it.
     let crossed = [1, 0].map(|other| counted[other].0.table());
@@ -116,10 +121,10 @@ fn halves<'a>(documents: &[&'a Document]) -> [Texts<'a>; 2] {
 }
 
 /// Counts the pairs in good and garbled text, and lists the misreadings.
-fn count(texts: &Texts) -> (Counts, Vec<Misreading>) {
+fn count(texts: &Texts, letter_pairs: &[(&str, [char; 2], f64)]) -> (Counts, Vec<Misreading>) {
     let (mut counts, mut random) = (Counts::default(), Random::seeded(texts.non_ascii[0].text));
     texts.non_ascii.iter().for_each(|line| {
-        counts.add_good(line.text, if is_widespread(line.document) { 3.0 } else { 1.0 })
+        counts.add_good(line.text, if is_widespread(&line.document.language) { 3.0 } else { 1.0 })
     });
     for (form, lines) in [
         (Form::Capitals, 25_000),
@@ -131,13 +136,16 @@ fn count(texts: &Texts) -> (Counts, Vec<Misreading>) {
         (0..lines).for_each(|_| counts.add_good(&texts.make(form, &mut random).0, 1.0));
     }
     counts.add_dictionary_characters();
+    for &(language, pair, share) in letter_pairs {
+        counts.add_letters(pair, share * if is_widespread(language) { 3.0 } else { 1.0 });
+    }
     let garbler = Garbler::new(texts);
     let garble = |_| {
         let Damage { garbled, original, misreading, .. } = garbler.make(&mut random);
         counts.add_garbled(&garbled, &original);
         misreading
     };
-    let misreadings = (0..GARBLED_LINES).map(garble).collect();
+    let misreadings = (0..COUNTED_LINES).map(garble).collect();
     (counts, misreadings)
 }
 

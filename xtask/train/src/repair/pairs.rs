@@ -57,6 +57,16 @@ impl Counts {
         }
     }
 
+    /// Adds a pair that is this `share` of a language's letters. The language model has learnt from
+    /// far more text than the corpus has, and knows such pairs as `ßn`.
+    pub fn add_letters(&mut self, [first, second]: [char; 2], share: f64) {
+        const LETTERS: f64 = 1e5;
+        // Wide characters come from `add_dictionary_characters`.
+        if first.max(second) < '\u{3000}' {
+            self.add_pair(first, second, LETTERS * share);
+        }
+    }
+
     pub fn add_garbled(&mut self, garbled: &str, original: &str) {
         let keys =
             |text| pairs(text).filter(|pair| pair.2).map(|pair| PairTable::key(pair.0, pair.1));

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use bukva::Encoding as E;
 use bukva::training::repair::{ACCENTED, LOOK_ALIKES};
 
 use crate::corpus::{Document, Genre};
@@ -49,14 +50,14 @@ pub enum Form {
     Letters,
     /// Rows of signs, faces, and letters that are drawn out.
     Ornament,
-    /// Half-width katakana and rare ideographs.
+    /// Half-width katakana, rare ideographs, and charts of codes.
     RareWide,
 }
 
-/// Whether the document is in a language that much text was written in, in legacy encodings too.
-pub fn is_widespread(document: &Document) -> bool {
+/// Whether much text was written in this language, in legacy encodings too.
+pub fn is_widespread(tag: &str) -> bool {
     let languages = "ar bg ca cs da de el en es et fa fi fr he hr hu it ja ko lt lv nb nl pl pt ro ru sk sl sr sv th tr uk vi zh-Hans zh-Hant";
-    languages.split(' ').any(|language| language == document.language)
+    languages.split(' ').any(|language| language == tag)
 }
 
 /// Romanian was written with cedillas for its commas, which the common legacy encodings lack.
@@ -109,8 +110,9 @@ impl<'a> Texts<'a> {
     /// A line of this `form`, and the document that it is mostly from. It may be all ASCII.
     pub fn make(&self, form: Form, random: &mut Random) -> (String, &'a Document) {
         // The corpus has many names and many small languages; the world has more of the others.
-        let is_usual =
-            |line: &Line| is_widespread(line.document) && line.document.genre != Genre::Names;
+        let is_usual = |line: &Line| {
+            is_widespread(&line.document.language) && line.document.genre != Genre::Names
+        };
         let lines = [(); 3].map(|()| *random.pick(&self.non_ascii));
         let line = lines.into_iter().find(is_usual).unwrap_or(lines[0]);
         let english = *random.pick(&self.english);
@@ -218,6 +220,9 @@ fn typeset(text: &str, random: &mut Random) -> String {
     if text.contains(|next| ('ぁ'..='힣').contains(&next)) && random.chance(0.7) {
         return typeset_wide(text, random);
     }
+    if random.chance(0.03) {
+        return hyphenate(text, random);
+    }
     let patterns = "“*”|“*”|“*”|“*.”|“*”,|‘*’|*’s|*’s|*’t|«*»|«\u{A0}*\u{A0}»|„*“|»*«|*…|*—and|*—*|* —|* –|*–*|\
         *®|*™|© *|• *|* ·|*\u{A0}|*\u{A0}|\u{A0}*|*\u{A0}*|*.\u{A0}|*\u{A0}:|*\u{A0}!|*²|*¹|* £5|* 20€|§ *|*°|\
         * →|→\u{A0}*|★*★|* ♥|* ✓|¿*?|¡*!|*´s|*\u{AD}*|§a*|* 😀|* 👍|*🎉|* ❤\u{FE0F}|*\u{200B}|* №5|* ½|‹*›|*•*";
@@ -229,15 +234,34 @@ fn typeset(text: &str, random: &mut Random) -> String {
     words.join(" ")
 }
 
+/// `text` with soft hyphens between syllables, as a site's software puts them.
+fn hyphenate(text: &str, random: &mut Random) -> String {
+    let characters: Vec<char> = text.chars().collect();
+    let (mut hyphenated, mut letters) = (String::new(), 0);
+    for (at, &character) in characters.iter().enumerate() {
+        let goes_on =
+            characters[at..].iter().take(3).filter(|next| next.is_lowercase()).count() == 3;
+        if letters >= 2 && goes_on && random.chance(0.4) {
+            hyphenated.push('\u{AD}');
+            letters = 0;
+        }
+        letters = if character.is_alphabetic() { letters + 1 } else { 0 };
+        hyphenated.push(character);
+    }
+    hyphenated
+}
+
 /// Chinese, Japanese and Korean writers use the full-width form of any sign, digit or letter.
 fn typeset_wide(text: &str, random: &mut Random) -> String {
     let sets =
-        ['！'..='／', '：'..='＠', '｛'..='～', '０'..='９', 'Ａ'..='Ｚ', '　'..='】', '﹔'..='﹞'];
-    let mut characters: Vec<char> = text.chars().collect();
+        ['！'..='／', '：'..='＠', '｛'..='～', '０'..='９', 'Ａ'..='Ｚ', '　'..='】', '﹐'..='﹞'];
+    // Big5 has a second comma, which some writers use throughout.
+    let comma = if random.chance(0.1) { "﹐" } else { "，" };
+    let mut characters: Vec<char> = text.replace('，', comma).chars().collect();
     for _ in 0..=random.below(4) {
         let sign = match sets.get(random.below(sets.len() + 2)) {
             Some(set) => *random.pick(&set.clone().collect::<Vec<_>>()),
-            None => character_of("“”‘’…—─・·※■□●○◆◇★☆→♪～℃×", random),
+            None => character_of("“”‘’…—─・·※■□●○◆◇★☆→♪～℃×△▲▽▼［］＾￣", random),
         };
         characters.insert(random.below(characters.len() + 1), sign);
     }
@@ -392,7 +416,20 @@ fn ornament(text: &str, random: &mut Random) -> String {
     }
 }
 
+/// A row from the chart of a Chinese, Japanese or Korean encoding.
+fn code_chart(random: &mut Random) -> String {
+    let encoding = *random.pick(&[E::GBK, E::BIG5, E::SHIFT_JIS, E::EUC_JP, E::EUC_KR]);
+    let (lead, first) = (0x81 + random.below(0x7E) as u8, 0x40 + 0x10 * random.below(12) as u8);
+    let cells = (first..=first + 0xF).map(|trail| encoding.decode(&[lead, trail]).into_owned());
+    let is_assigned =
+        |cell: &String| !cell.contains(|next| matches!(next, '\u{E000}'..='\u{F8FF}' | '\u{FFFD}'));
+    cells.filter(is_assigned).collect::<Vec<_>>().join(one_of(" | |\t|", random))
+}
+
 fn rare_wide(random: &mut Random) -> String {
+    if random.chance(0.3) {
+        return code_chart(random);
+    }
     let syllables = "ｱ|ｲ|ｳ|ｵ|ｶ|ｷ|ｸ|ｺ|ｻ|ｼ|ｽ|ｾ|ﾀ|ﾁ|ﾂ|ﾃ|ﾄ|ﾅ|ﾆ|ﾊ|ﾌ|ﾏ|ﾐ|ﾑ|ﾓ|ﾔ|ﾗ|ﾘ|ﾙ|ﾚ|ﾛ|ﾝ|ﾝ|ｰ|ｰ|ｶﾞ|ｺﾞ|ｼﾞ|ﾃﾞ|ﾄﾞ|ﾊﾞ|ﾌﾟ|ﾃｨ|ｼｬ|ｼｭ|ｷｮ|ｯﾄ|ｯｸ|ﾌｧ";
     let kind = random.below(3);
     let word = |random: &mut Random| -> String {
