@@ -3,6 +3,8 @@
 //! A block with a few bytes above ASCII has them put in one by one. In any other, one table gives
 //! the last byte of each character's UTF-8, and picks the bytes before it from a short list.
 
+use std::sync::atomic::{Ordering, compiler_fence};
+
 use fearless_simd::prelude::*;
 
 use super::{ByteTable, REPLACEMENT, look_up_128};
@@ -178,7 +180,7 @@ unsafe fn put_one_by_one<const IS_SPARSE: bool>(
     unsafe {
         // Where the block would start if the bytes before the last one were ASCII too.
         let mut to = cursor.get();
-        to.copy_from_nonoverlapping(from, BLOCK);
+        copy_block(from, to);
         let mut put = |at: usize, byte: u8| {
             let utf8 = u32::from_le_bytes(table.packed[usize::from(byte)]);
             if utf8 == u32::from_le_bytes(REPLACEMENT) {
@@ -187,7 +189,7 @@ unsafe fn put_one_by_one<const IS_SPARSE: bool>(
             }
             to.add(at).cast::<u32>().write_unaligned(utf8.to_le());
             to = to.add((utf8 >> 24) as usize - 1);
-            to.add(at + 1).copy_from_nonoverlapping(from.add(at + 1), BLOCK);
+            copy_block(from.add(at + 1), to.add(at + 1));
         };
         if IS_SPARSE {
             // With no byte to put in, this step writes only past the block.
@@ -199,5 +201,21 @@ unsafe fn put_one_by_one<const IS_SPARSE: bool>(
             put(at, *from.add(at));
         }
         cursor.move_to(to.add(BLOCK));
+    }
+}
+
+/// Copies a block, its lower half first. The compiler would store the upper half first, and on
+/// AMD's Zen 3 that slows Latin text by up to a tenth.
+///
+/// # Safety
+/// A block at `from` must be valid for reading, and another at `to` for writing.
+#[inline(always)]
+unsafe fn copy_block(from: *const u8, to: *mut u8) {
+    const HALF: usize = BLOCK / 2;
+    // SAFETY: both halves are within the blocks.
+    unsafe {
+        to.copy_from_nonoverlapping(from, HALF);
+        compiler_fence(Ordering::SeqCst);
+        to.add(HALF).copy_from_nonoverlapping(from.add(HALF), HALF);
     }
 }
