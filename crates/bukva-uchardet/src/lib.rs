@@ -6,6 +6,7 @@
 
 mod names;
 mod sample;
+mod search;
 
 use std::ffi::{CString, c_char, c_int};
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -2,6 +2,8 @@
 
 use bukva::Sniffer;
 
+use crate::search::find;
+
 /// How much of an ASCII start is kept, for its declarations and escape sequences.
 const HEAD: usize = 1 << 20;
 const LIMIT: usize = HEAD + Sniffer::DEFAULT_WINDOW;
@@ -15,7 +17,7 @@ pub(crate) struct Sample {
 impl Sample {
     pub(crate) fn push(&mut self, mut bytes: &[u8]) {
         if !self.has_non_ascii {
-            let length = bytes.iter().position(|byte| !byte.is_ascii()).unwrap_or(bytes.len());
+            let length = find(bytes, |byte| !byte.is_ascii()).unwrap_or(bytes.len());
             self.keep(&bytes[..length], HEAD);
             bytes = &bytes[length..];
             self.has_non_ascii = !bytes.is_empty();

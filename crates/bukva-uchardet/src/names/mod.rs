@@ -4,6 +4,9 @@
 //! the name is the superset's, or it depends on the characters that the text uses.
 
 use bukva::{Encoding, Kind, Sniffer, Source};
+use memchr::memmem;
+
+use crate::search::pairs;
 
 /// glibc's iconv and GNU libiconv, which most other systems use or follow, differ in a few names.
 const IS_GLIBC: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
@@ -29,18 +32,14 @@ fn iconv_name(encoding: Encoding, bytes: &[u8]) -> &'static str {
         // iconv's SHIFT_JIS reads a backslash as a yen sign.
         Encoding::SHIFT_JIS => "CP932",
         Encoding::EUC_KR => "UHC",
-        Encoding::EUC_JP if encoding.decode(bytes).contains(is_nec_sign) => {
-            either("EUC-JP-MS", "EUC-JISX0213")
-        }
-        Encoding::BIG5 if pairs(bytes).any(is_hong_kong_supplement) => "BIG5-HKSCS",
+        Encoding::EUC_JP if has_nec_sign(bytes) => either("EUC-JP-MS", "EUC-JISX0213"),
+        Encoding::BIG5 if has_hong_kong_supplement(bytes) => "BIG5-HKSCS",
         // Only GBK has the euro sign as one byte.
         Encoding::GBK | Encoding::GB18030 if has_one_byte_euro(bytes) => either("GBK", "CP936"),
         Encoding::GBK => "GB18030",
         // The web's KOI8-U has the Belarusian short U.
         Encoding::KOI8_U if bytes.contains(&0xae) || bytes.contains(&0xbe) => "KOI8-RU",
-        Encoding::ISO_2022_JP if bytes.windows(3).any(|escape| escape == b"\x1b(I") => {
-            "ISO-2022-JP-3"
-        }
+        Encoding::ISO_2022_JP if memmem::find(bytes, b"\x1b(I").is_some() => "ISO-2022-JP-3",
         Encoding::ISO_8859_8_I => "ISO-8859-8",
         Encoding::WINDOWS_874 => "CP874",
         Encoding::IBM775 => "CP775",
@@ -74,26 +73,19 @@ fn iconv_name(encoding: Encoding, bytes: &[u8]) -> &'static str {
     }
 }
 
-/// The two-byte codes of text in which every byte above ASCII starts one.
-fn pairs(bytes: &[u8]) -> impl Iterator<Item = u16> {
-    let mut bytes = bytes.iter().copied();
-    std::iter::from_fn(move || {
-        let lead = bytes.find(|byte| !byte.is_ascii())?;
-        Some(u16::from_be_bytes([lead, bytes.next().unwrap_or(0)]))
-    })
+/// Whether EUC-JP has the row that NEC added to JIS X 0208, of Roman numerals, circled digits and
+/// squared words.
+fn has_nec_sign(bytes: &[u8]) -> bool {
+    pairs(bytes, Some(0x8f), |lead| lead == 0xad).next().is_some()
 }
 
-/// The Roman numerals, circled digits and squared words that NEC added to JIS X 0208.
-fn is_nec_sign(character: char) -> bool {
-    matches!(character, '℡' | 'Ⅰ'..='Ⅹ' | '①'..='⑳' | '〝' | '〟' | '㈱'..='㏍')
-}
-
-fn is_hong_kong_supplement(pair: u16) -> bool {
-    matches!(pair, 0x8740..=0xa0fe | 0xc6a1..=0xc8fe | 0xfa40..)
+fn has_hong_kong_supplement(bytes: &[u8]) -> bool {
+    let mut codes = pairs(bytes, None, |lead| matches!(lead, 0x87..=0xa0 | 0xc6..=0xc8 | 0xfa..));
+    codes.any(|code| matches!(code, 0x8740..=0xa0fe | 0xc6a1..=0xc8fe | 0xfa40..))
 }
 
 fn has_one_byte_euro(bytes: &[u8]) -> bool {
-    pairs(bytes).any(|pair| pair >> 8 == 0x80)
+    pairs(bytes, None, |lead| lead == 0x80).next().is_some()
 }
 
 #[cfg(test)]

@@ -47,6 +47,7 @@ mod glibc {
         assert_iconv_reads(Encoding::SHIFT_JIS, b"C:\\~\x87\x40");
         assert_iconv_reads(Encoding::EUC_KR, b"\x8c\x63");
         assert_iconv_reads(Encoding::EUC_JP, b"\xa4\xa2\xad\xa1");
+        assert_iconv_reads(Encoding::EUC_JP, b"\x8f\xb0\xad\xad\xe2");
         assert_iconv_reads(Encoding::BIG5, b"\xa4\x40\x9d\xef");
         assert_iconv_reads(Encoding::GBK, b"\xb0\xa1 5\x80");
         assert_iconv_reads(Encoding::GBK, b"\x81\x80\x81\x30\x86\x38");
