@@ -19,12 +19,15 @@ pub struct Text {
 
 impl Text {
     pub(crate) fn new<'a>(text: impl Into<Cow<'a, str>>) -> Self {
+        /// glibc keeps a freed block of up to this size for the next call, but not if it was shrunk.
+        /// Fresh memory takes several times as long to fault in as the text does to copy.
+        const LARGEST_REUSED: usize = 32 << 20;
         let terminated = match text.into() {
-            Cow::Borrowed(text) => [text, "\0"].concat(),
-            Cow::Owned(mut text) => {
+            Cow::Owned(mut text) if text.capacity() > LARGEST_REUSED => {
                 text.reserve_exact(1);
                 text + "\0"
             }
+            text => [&text, "\0"].concat(),
         };
         let length = terminated.len() - 1;
         Self { data: Box::into_raw(terminated.into_boxed_str()).cast(), length }
