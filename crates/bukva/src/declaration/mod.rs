@@ -30,8 +30,8 @@ pub(crate) use prolog::{bom, utf16_xml_prefix};
 pub use rewrite::{declare_utf8, relabel_as_utf8};
 pub(crate) use scan::Metas;
 
-use crate::Kind;
 use crate::html::{Token, Tokenizer};
+use crate::{Kind, simd};
 
 /// A declaration as it is written, whether or not a browser obeys it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,11 +75,24 @@ pub fn find(bytes: &[u8], kind: Kind) -> Vec<Declaration> {
         Kind::Css => return Vec::from_iter(Declaration::css(bytes)),
         Kind::Script | Kind::Text | Kind::Utf8Text => return Vec::new(),
     };
+    let end = end_of_metas(bytes);
+    let tokens = tokens.take_while(|token| token.span().start < end);
     let metas = tokens.filter_map(|token| match token {
         Token::StartTag(tag) if tag.is("meta") => Declaration::meta(&tag, bytes),
         _ => None,
     });
     Declaration::xml(bytes).into_iter().chain(metas).collect()
+}
+
+/// The offset after the last `<meta`, or zero. It saves tokenizing the body of most pages.
+fn end_of_metas(bytes: &[u8]) -> usize {
+    let (mut done, mut end) = (0, 0);
+    while let Some(at) = simd::find_word("meta", &bytes[done..]) {
+        let is_tag = bytes[..done + at].ends_with(b"<");
+        done += at + "meta".len();
+        end = if is_tag { done } else { end };
+    }
+    end
 }
 
 impl Declaration {
@@ -92,4 +105,11 @@ impl Declaration {
         let start = label.as_ptr().addr() - bytes.as_ptr().addr();
         Self { form, span, label: start..start + label.len(), claim }
     }
+}
+
+#[test]
+fn a_meta_is_found_in_any_case_and_place() {
+    let page = "<meta charset=gbk><p>metal<!--<meta charset=big5>--><p><META charset=koi8-r>a meta";
+    let labels = find(page.as_bytes(), Kind::Html).into_iter().map(|found| &page[found.label]);
+    assert_eq!(Vec::from_iter(labels), ["gbk", "koi8-r"]);
 }
