@@ -10,6 +10,7 @@ use crate::data::Data;
 use crate::detach_if_large;
 use crate::options::exception;
 use crate::raw::to_str;
+use crate::text::utf8;
 use crate::verdict::Verdict;
 
 /// A page's text, with the verdict that gave it.
@@ -132,8 +133,9 @@ impl Document {
 
     /// The text in UTF-8, with its declarations rewritten to say so, for parsers that take bytes.
     fn utf8<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
-        let encoded = self.text.bind(py).encode_utf8()?;
-        let text = String::from_utf8_lossy(encoded.as_bytes());
+        let text = self.text.bind(py);
+        // For a surrogate, CPython raises the UnicodeEncodeError that names it.
+        let text = utf8(text)?.map_or_else(|| text.to_cow(), Ok)?;
         // With no Content-Type a feed is read as HTML, but it must not gain a meta.
         let kind = match Kind::of_content(text.as_bytes()) {
             Some(Kind::Xml) => Kind::Xml,

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use bukva::Encoding;
 use bukva::charref::{self, Context, Escaper};
 use bukva::code_points::CodePoints;
+use encoding_rs::mem::decode_latin1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -110,14 +111,21 @@ fn map<'py>(text: &Text<'py>, change: Change) -> PyResult<Text<'py>> {
 
 /// The text in UTF-8, unless it has a surrogate.
 pub(crate) fn utf8<'a>(text: &'a Text) -> PyResult<Option<Cow<'a, str>>> {
-    // CPython converts this kind several times slower than our decoder.
-    if let characters @ PyStringData::Ucs2(units) = raw::characters(text)? {
-        return Ok(detach_if_large(text.py(), size_of_val(units), || {
-            let has_surrogate =
-                units.iter().fold(false, |any, unit| any | (unit & 0xf800 == 0xd800));
-            (!has_surrogate)
-                .then(|| Encoding::UTF_16LE.decode(characters.as_bytes()).into_owned().into())
-        }));
+    let characters = raw::characters(text)?;
+    if matches!(characters, PyStringData::Ucs1(units) if units.is_ascii()) {
+        return Ok(Some(text.to_str()?.into()));
     }
-    Ok(text.to_str().ok().map(Cow::Borrowed))
+    let bytes = characters.as_bytes();
+    let decode = |encoding: Encoding| encoding.decode(bytes).into_owned().into();
+    // CPython converts several times slower, and keeps its copy for as long as the `str` lives.
+    Ok(detach_if_large(text.py(), bytes.len(), || match characters {
+        PyStringData::Ucs1(units) => Some(decode_latin1(units)),
+        PyStringData::Ucs2(units) => lacks_surrogates(units).then(|| decode(Encoding::UTF_16LE)),
+        PyStringData::Ucs4(units) => lacks_surrogates(units).then(|| decode(Encoding::UTF_32LE)),
+    }))
+}
+
+fn lacks_surrogates<U: Copy + Into<u32>>(units: &[U]) -> bool {
+    // With no early exit, the compiler tests many units at once.
+    !units.iter().fold(false, |any, &unit| any | (unit.into() & !0x7ff == 0xd800))
 }

@@ -2,6 +2,7 @@ import html
 import pickle
 import random
 import signal
+import sys
 from html.entities import html5
 
 import pytest
@@ -101,6 +102,14 @@ def test_signals_are_heard_during_a_large_repair(call):
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, previous)
+
+
+@pytest.mark.parametrize("start", ["a", "\x80é", "\ufeffя", "\ufeff😀", "\ufffe😀", "😀\udc80"])
+def test_a_str_of_any_width_is_read_whole_and_does_not_grow(start):
+    text = start + " < b" * 100
+    size = sys.getsizeof(text)
+    assert bukva.escape(text) == text.replace("<", "&lt;")
+    assert sys.getsizeof(text) == size
 
 
 def test_lone_surrogates_pass_through():
