@@ -52,13 +52,18 @@ pub(super) fn mend(
     // The line's other text has been judged already, so it is no evidence for itself.
     let mut mender = Mender::default();
     let (text, taken) = mender.mend(&expanded);
-    let mut changes: Vec<(Step, String)> = Vec::new();
+    let (mut changes, mut mends_references) = (Vec::<(Step, String)>::new(), false);
     for step in taken {
         let (span, new) =
             (in_line(step.span.start)..in_line(step.span.end), &text[step.mended.clone()]);
         let had_references = has_any(&mended[span.clone()]);
+        mends_references |= had_references;
         changes
             .push((Step { span, ..step }, if had_references { escape(new) } else { new.into() }));
+    }
+    // If the references are good, the first judgement of that text stands.
+    if !mends_references {
+        changes.clear();
     }
     for Found { span, character, .. } in found.iter().filter(|found| found.is_pair) {
         if !changes.iter().any(|(step, _)| step.span.contains(&span.start)) {

@@ -53,3 +53,11 @@ fn good_references_stay_and_plain_text_has_none() {
     assert_eq!(repair_html(page).steps, []);
     assert_eq!(repair("caf&Atilde;&copy; &#55357;&#56832;").steps, []);
 }
+
+#[test]
+fn a_good_reference_gives_the_text_beside_it_no_second_judgement() {
+    let line = "ä»Šæ—¥ã\u{81}Ã³ \u{81}Ÿ\u{1b}$Bè¡¨ç¤Œã‚’ç¢ºè«\u{8d}ãª\u{8d}ã…—ã\u{81}¦c\u{81}å…¬åœ’ã\u{81}¸\
+                æ•£æ\u{ad}Le ½Ñƒæ1Ã² Ã\u{ad}Ã\u{a0} Ã¡*Ã¥Ã°&notÃ³ \u{81}Ÿ\u{1b}$Bè©.";
+    let once = repair_html(line).text;
+    assert_eq!(repair_html(&once).text, once);
+}
