@@ -21,10 +21,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let text = str::from_utf8(&new).unwrap();
     assert_eq!(String::from_utf8_lossy(&convert(&new)), text, "a second run");
 
-    // Server code and foreign elements have rules that html5gum alone does not know.
+    // Server code, templates and foreign elements have rules that html5gum alone does not know.
     let lower = text.to_ascii_lowercase();
     let is_plain =
-        ["<?", "<%", "{{", "{%", "<svg", "<math"].iter().all(|opener| !lower.contains(opener));
+        ["<?", "<%", "{{", "{%", "$", "<svg", "<math"].iter().all(|opener| !lower.contains(opener));
     if old.starts_with(b"<html>") && is_plain {
         let verdict = Sniffer::new().content_type("text/html").policy(Policy::Browser).sniff(&new);
         assert_eq!(verdict.encoding, Encoding::UTF_8, "{text:?}");
