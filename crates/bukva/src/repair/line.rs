@@ -135,7 +135,8 @@ fn quick_choice(line: Line) -> Option<Choice> {
     if may_have_examples {
         spare_examples(line, &mut candidate);
     }
-    let suspicion = candidate.is_whole.then_some(suspicion);
+    // The edits were screened apart, and in the line their suspicion adds up.
+    let suspicion = (candidate.is_whole && edits == 1).then_some(suspicion);
     let confidence = confidence(score, &[score]);
     (candidate.edits.len() == edits).then_some(Choice { candidate, confidence, suspicion })
 }
