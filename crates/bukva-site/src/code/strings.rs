@@ -212,6 +212,10 @@ pub(crate) fn placeholder_at(text: &str, start: usize) -> Option<Range<usize>> {
         }
         _ => return None,
     };
+    // A bracket that closes only in a later tag is no part of a placeholder.
+    if rest[..length].iter().skip_while(|&&byte| byte != b'>').any(|&byte| byte == b'<') {
+        return None;
+    }
     let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
     let end = rest[..length].iter().rposition(is_in_word)? + 1;
     let word = rest[..end].iter().rev().take_while(|byte| is_in_word(byte)).count();

@@ -34,6 +34,7 @@ fn declarations_are_updated_and_all_else_is_kept() {
         ("a.php", "<?php echo \"<html><meta charset=\\\"[cp1251|utf-8]\\\"><form[| accept-charset=windows-1251] action=//a.example/>@\";"),
         ("a.php", "<?php $a = '<head>' ?>\n<html>[|<meta charset=\"utf-8\">]<a href='//a.example/?a=<?= 'я' ?>&b=[я|%FF]'>@"),
         ("a.tpl", "<html><meta http-equiv=content-type content='text/html; charset={charset}'>@"),
+        ("a.html", "<html><meta charset='[{cp1251|utf-8]'><style>p { margin: 0 }</style>@"),
         ("a.html", "<html><meta http-equiv=content-type content='text/html; charset=[charset=iso-8859-1|utf-8]'>@"),
         ("a.html", "<html><meta charset=[cp1251|utf-8]><a href=a.html[ charset='cp1251'|]>@"),
         ("README", "@"),

@@ -96,7 +96,8 @@ fn what_the_line_before_leaves_alone_needs_no_second_repair() {
 
 #[test]
 fn cells_that_are_suspicious_only_together_need_no_second_repair() {
-    let text = "ÐšÐ°Ð¶Ð´ÑƒÑŽ Ð²ÐµÑ\u{81}Ð½Ñƒ\nÐ¶222222?22222+222222\u{14}\u{5}ÐšWARARC-Type: resource\r\n";
+    let text =
+        "ÐšÐ°Ð¶Ð´ÑƒÑŽ Ð²ÐµÑ\u{81}Ð½Ñƒ\nÐ¶222222?22222+222222\u{14}\u{5}ÐšWARARC-Type: resource\r\n";
     let once = repair(text).text;
     assert_eq!(repair(&once).text, once);
 }
