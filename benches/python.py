@@ -35,11 +35,19 @@ class Row(NamedTuple):
     contenders: dict[str, str]
 
 
+def decode_as(data: bytes, guess: str | None) -> str:
+    """A detector may give no name, or one that Python lacks, such as VISCII."""
+    try:
+        return data.decode(guess or "utf-8", "replace")
+    except LookupError:
+        return data.decode("utf-8", "replace")
+
+
 OURS = {"bukva": "decode(x).text"}
 
 DETECTORS = {
-    "chardet": "x.decode(chardet.detect(x)['encoding'] or 'utf-8', 'replace')",
-    "cchardet": "x.decode(cchardet.detect(x)['encoding'] or 'utf-8', 'replace')",
+    "chardet": "decode_as(x, chardet.detect(x)['encoding'])",
+    "cchardet": "decode_as(x, cchardet.detect(x)['encoding'])",
     "charset-normalizer": "str(charset_normalizer.from_bytes(x).best())",
     "resiliparse": "bytes_to_str(x, detect_encoding(x))",
 }
@@ -51,6 +59,7 @@ NAMES = {
     "chardet": chardet,
     "charset_normalizer": charset_normalizer,
     "decode": bukva.decode,
+    "decode_as": decode_as,
     "detect_encoding": detect_encoding,
     "ftfy": ftfy,
     "html": html,
