@@ -1,7 +1,7 @@
 //! Turns away the suspicious lines that a search would not mend.
 //!
-//! About one good line in fifteen passes the screen, for a rare name or sign, and a search costs a
-//! hundred times what the screen does. A small network, fitted to what the search finds, skips most.
+//! Some good lines pass the screen, for a rare name or sign, and a search costs a hundred times
+//! what the screen does. A small network, fitted to what the search finds, skips most.
 
 use std::ops::Range;
 
