@@ -6,7 +6,7 @@ use std::iter::once;
 
 use bukva::{Encoding, Policy, Sniffer};
 use bukva_fuzz::{inflate, settings, tokens};
-use bukva_site::Converter;
+use bukva_site::{Converter, Rule};
 use html5gum::Token;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -14,21 +14,26 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let old = inflate(old, 4 * spaces);
     let convert = |page: &[u8]| {
         let mut new = Vec::new();
-        Converter::default().convert_bytes("page", page, &mut new).unwrap();
-        new
+        let report = Converter::default().convert_bytes("page", page, &mut new).unwrap();
+        (new, report)
     };
-    let new = convert(&old);
+    let (new, report) = convert(&old);
     if new == old {
         return;
     }
     let text = str::from_utf8(&new).unwrap();
-    assert_eq!(String::from_utf8_lossy(&convert(&new)), text, "a second run");
+    // With a NUL, the new bytes may be good UTF-16 too, and nothing tells which was meant.
+    if !text.contains('\0') {
+        assert_eq!(String::from_utf8_lossy(&convert(&new).0), text, "a second run");
+    }
 
-    // Server code, templates and foreign elements have rules that html5gum alone does not know.
+    // Server code and foreign elements have rules that html5gum alone does not know.
     let lower = text.to_ascii_lowercase();
     let is_plain =
-        ["<?", "<%", "{{", "{%", "$", "<svg", "<math"].iter().all(|opener| !lower.contains(opener));
-    if old.starts_with(b"<html>") && is_plain {
+        ["<?", "<%", "{{", "{%", "<svg", "<math"].iter().all(|opener| !lower.contains(opener));
+    // A label that is a template's variable stays, with a warning.
+    let is_warned = report.findings.iter().any(|finding| finding.rule == Rule::CharsetInCode);
+    if old.starts_with(b"<html>") && is_plain && !is_warned {
         let verdict = Sniffer::new().content_type("text/html").policy(Policy::Browser).sniff(&new);
         assert_eq!(verdict.encoding, Encoding::UTF_8, "{text:?}");
         let new_words = words(text);
