@@ -31,11 +31,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let lower = text.to_ascii_lowercase();
     let is_plain =
         ["<?", "<%", "{{", "{%", "<svg", "<math"].iter().all(|opener| !lower.contains(opener));
-    // A label that is a template's variable stays, with a warning.
-    let is_warned = report.findings.iter().any(|finding| finding.rule == Rule::CharsetInCode);
-    if old.starts_with(b"<html>") && is_plain && !is_warned {
+    if old.starts_with(b"<html>") && is_plain {
+        // A label that is a template's variable stays, with a warning.
+        let is_warned = report.findings.iter().any(|finding| finding.rule == Rule::CharsetInCode);
         let verdict = Sniffer::new().content_type("text/html").policy(Policy::Browser).sniff(&new);
-        assert_eq!(verdict.encoding, Encoding::UTF_8, "{text:?}");
+        assert!(is_warned || verdict.encoding == Encoding::UTF_8, "{text:?}");
         let new_words = words(text);
         assert!(readings(&old).any(|reading| words(&reading) == new_words), "{text:?}");
     }
